@@ -1,0 +1,32 @@
+// Package deps holds module versions in place until the packages that use them exist.
+package deps
+
+import (
+	_ "github.com/Masterminds/semver/v3"
+	_ "github.com/gardener/gardener/pkg/apis/config/gardenlet/v1alpha1"
+	_ "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	_ "github.com/gardener/gardener/pkg/apis/seedmanagement/v1alpha1"
+	_ "github.com/go-json-experiment/json"
+	_ "github.com/google/go-cmp/cmp"
+	_ "github.com/google/go-containerregistry/pkg/name"
+	_ "github.com/gorilla/mux"
+	_ "github.com/open-policy-agent/cert-controller/pkg/rotator"
+	_ "github.com/open-policy-agent/frameworks/constraint/pkg/client"
+	_ "github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers/rego"
+	_ "github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
+	_ "github.com/open-policy-agent/gatekeeper/v3/apis"
+	_ "github.com/open-policy-agent/gatekeeper/v3/pkg/target"
+	_ "github.com/open-policy-agent/opa/v1/tester"
+	_ "github.com/prometheus/client_golang/prometheus/promhttp"
+	_ "github.com/robfig/cron"
+	_ "github.com/spf13/cobra"
+	_ "go.yaml.in/yaml/v3"
+	_ "k8s.io/api/lifecycle/v1alpha1"
+	_ "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
+	_ "k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	_ "k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	_ "k8s.io/client-go/dynamic"
+	_ "k8s.io/client-go/tools/clientcmd"
+	_ "pgregory.net/rapid"
+	_ "sigs.k8s.io/yaml"
+)
