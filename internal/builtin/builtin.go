@@ -1,0 +1,22 @@
+// Package builtin assembles the validators that the fieldgate command ships.
+package builtin
+
+import (
+	"time"
+
+	"github.com/fieldgate/fieldgate/validators"
+)
+
+// Options are what the validators know about the world. The zero value works.
+type Options struct {
+	// Now is the clock of time-dependent rules. Nil means time.Now.
+	Now func() time.Time
+}
+
+// NewSet returns all validators.
+func NewSet(options Options) (*validators.Set, error) {
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	return validators.NewSet()
+}

@@ -1,0 +1,138 @@
+// Package fieldpath follows field paths such as spec.ports[0].name and
+// data[config.yaml].logLevel through decoded JSON.
+package fieldpath
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/yaml"
+)
+
+// Step is one part of a path: a key of an object, or an index when IsIndex is set.
+type Step struct {
+	Key     string
+	Index   int
+	IsIndex bool
+}
+
+// Member extends a path by a key, in brackets where a dot would be ambiguous.
+func Member(parent *field.Path, key string) *field.Path {
+	if key == "" || strings.ContainsAny(key, ".[]") {
+		return parent.Key(key)
+	}
+	return parent.Child(key)
+}
+
+// Join writes steps as a path.
+func Join(steps []Step) *field.Path {
+	var path *field.Path
+	for _, step := range steps {
+		if step.IsIndex {
+			path = path.Index(step.Index)
+		} else {
+			path = Member(path, step.Key)
+		}
+	}
+	return path
+}
+
+// Location is how far a path leads into a tree.
+type Location struct {
+	// Steps are those that exist, and Value is what the last of them leads to.
+	Steps []Step
+	Value any
+	// Missing is the rest of the path, and empty when all of it exists.
+	Missing string
+}
+
+// Resolve follows a path as far as it exists. Keys may hold dots and brackets, so
+// the tree decides where each ends. A path may go on into a string that holds a
+// YAML or JSON object.
+func Resolve(tree any, path string) Location {
+	at := Location{Value: tree, Missing: path}
+	for at.Missing != "" {
+		step, child, rest, found := descend(embedded(at.Value), at.Missing)
+		if !found {
+			break
+		}
+		at = Location{Steps: append(at.Steps, step), Value: child, Missing: rest}
+	}
+	return at
+}
+
+func embedded(value any) any {
+	var document map[string]any
+	if text, isText := value.(string); isText && yaml.Unmarshal([]byte(text), &document) == nil && document != nil {
+		return document
+	}
+	return value
+}
+
+func descend(node any, path string) (step Step, child any, rest string, found bool) {
+	switch node := node.(type) {
+	case []any:
+		key, rest := Cut(path)
+		if index, err := strconv.Atoi(key); err == nil && index >= 0 && index < len(node) {
+			return Step{Index: index, IsIndex: true}, node[index], rest, true
+		}
+	case map[string]any:
+		body, bracketed := strings.CutPrefix(path, "[")
+		// The longest key wins: "a.b" before "a".
+		for end := len(body); end >= 0; end-- {
+			key, rest := body[:end], body[end:]
+			if bracketed {
+				var closed bool
+				if rest, closed = strings.CutPrefix(rest, "]"); !closed {
+					continue
+				}
+			}
+			if rest != "" && rest[0] != '.' && rest[0] != '[' {
+				continue
+			}
+			if child, exists := node[key]; exists {
+				return Step{Key: key}, child, strings.TrimPrefix(rest, "."), true
+			}
+		}
+	}
+	return Step{}, nil, path, false
+}
+
+// Cut splits off a path's first name, or the text between its first brackets.
+func Cut(path string) (first, rest string) {
+	if body, bracketed := strings.CutPrefix(path, "["); bracketed {
+		first, rest, _ = strings.Cut(body, "]")
+		return first, strings.TrimPrefix(rest, ".")
+	}
+	if end := strings.IndexAny(path, ".["); end >= 0 {
+		return path[:end], strings.TrimPrefix(path[end:], ".")
+	}
+	return path, ""
+}
+
+// Within says whether path is parent or lies below it. Every path is within "".
+func Within(path, parent string) bool {
+	rest, found := strings.CutPrefix(path, parent)
+	return found && (parent == "" || rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
+// Compare orders paths as text, except that [2] comes before [10].
+func Compare(a, b string) int {
+	for i := 0; i < len(a) && i < len(b); i++ {
+		if a[i] != b[i] {
+			return cmp.Compare(a[i], b[i])
+		}
+		if a[i] == '[' {
+			if order := cmp.Compare(leadingDigits(a[i+1:]), leadingDigits(b[i+1:])); order != 0 {
+				return order
+			}
+		}
+	}
+	return cmp.Compare(len(a), len(b))
+}
+
+func leadingDigits(text string) int {
+	return len(text) - len(strings.TrimLeft(text, "0123456789"))
+}

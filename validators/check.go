@@ -1,0 +1,172 @@
+package validators
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/fieldgate/fieldgate/internal/printable"
+)
+
+// Check is one validator's view of one review, and takes its findings. Findings
+// of rules that the review's profile or exemptions leave out are dropped, so a
+// validator reports all that it sees.
+//
+// A message is one line that says what would be accepted. It ends up in logs and
+// constraint status, so it must never quote a secret.
+type Check struct {
+	Kind        schema.GroupVersionKind
+	Operation   Operation
+	SubResource string
+	Manifest    bool
+	// Profile is the review's.
+	Profile Profile
+	// Object is valid JSON in which whole numbers are written as integers.
+	// OldObject is the same, and nil unless Operation is Update. Neither may be changed.
+	Object, OldObject json.RawMessage
+
+	member     *member
+	parameters *parameters
+	report     *report
+	rounded    []string
+	// oddQuantity says that some text would be too costly to parse as a quantity.
+	oddQuantity bool
+	lenient     bool
+}
+
+// report is shared by a check and its lenient views.
+type report struct {
+	errors, warnings []Finding
+	// mistyped holds the fields that could not be decoded.
+	mistyped map[string]bool
+	listKeys func(list string) []string
+}
+
+const maxMessageBytes = 1024
+
+// Required reports a field that must be set.
+func (c *Check) Required(rule *Rule, at *field.Path, format string, args ...any) {
+	c.Report(rule, field.ErrorTypeRequired, at, format, args...)
+}
+
+// Invalid reports a malformed or out-of-range value.
+func (c *Check) Invalid(rule *Rule, at *field.Path, format string, args ...any) {
+	c.Report(rule, field.ErrorTypeInvalid, at, format, args...)
+}
+
+// Forbidden reports a well-formed value that is not allowed here.
+func (c *Check) Forbidden(rule *Rule, at *field.Path, format string, args ...any) {
+	c.Report(rule, field.ErrorTypeForbidden, at, format, args...)
+}
+
+// NotSupported reports a value that is not one of a fixed set.
+func (c *Check) NotSupported(rule *Rule, at *field.Path, format string, args ...any) {
+	c.Report(rule, field.ErrorTypeNotSupported, at, format, args...)
+}
+
+// Duplicate reports a value that must be unique.
+func (c *Check) Duplicate(rule *Rule, at *field.Path, format string, args ...any) {
+	c.Report(rule, field.ErrorTypeDuplicate, at, format, args...)
+}
+
+// Report reports a finding of any type. A nil path is the object as a whole.
+func (c *Check) Report(rule *Rule, kind field.ErrorType, at *field.Path, format string, args ...any) {
+	if c.Applies(rule) {
+		c.add(rule, kind, at.String(), fmt.Sprintf(format, args...))
+	}
+}
+
+// ReportErrors reports what a library found. Each error's detail becomes the
+// message, without the value.
+func (c *Check) ReportErrors(rule *Rule, errs ...*field.Error) {
+	if len(errs) == 0 || !c.Applies(rule) {
+		return
+	}
+	for _, err := range errs {
+		message := err.Detail
+		if message == "" {
+			message = plainWords(err.Type)
+		}
+		c.add(rule, err.Type, err.Field, message)
+	}
+}
+
+func plainWords(kind field.ErrorType) string {
+	switch kind {
+	case field.ErrorTypeRequired:
+		return "must be set"
+	case field.ErrorTypeDuplicate:
+		return "repeats an earlier item; each must be unique"
+	default:
+		return kind.String()
+	}
+}
+
+// Applies says whether the rule's findings would be kept, to spare costly work.
+func (c *Check) Applies(rule *Rule) bool {
+	return c.Profile.includes(rule.Profile) && !c.parameters.exempts(rule.ID)
+}
+
+// AsWarnings returns a view of the check in which every finding is a warning.
+func (c *Check) AsWarnings() *Check {
+	view := *c
+	view.lenient = true
+	return &view
+}
+
+// Unrecognised returns the view in which to report a feature gate, plugin or flag
+// that the validator has never heard of. A cluster may be newer than the
+// validator, so that is an error only in a manifest and under the upstream profile.
+func (c *Check) Unrecognised() *Check {
+	if c.Manifest || c.Profile == Upstream {
+		return c
+	}
+	return c.AsWarnings()
+}
+
+// Rounded lists the fields of Object whose integers are too large to have come
+// through Gatekeeper exactly. Their last digits must not decide a denial.
+func (c *Check) Rounded() []string {
+	return c.rounded
+}
+
+// MatchListsBy tells how to pair list items with those of the old object: keys
+// returns the fields that identify an item of the list at a path. Where it returns
+// none, items are paired by name, key, type and the like.
+func (c *Check) MatchListsBy(keys func(list string) []string) {
+	c.report.listKeys = keys
+}
+
+func (c *Check) add(rule *Rule, kind field.ErrorType, at, message string) {
+	if c.member.rules[rule.ID] != rule {
+		panic(fmt.Sprintf("rule %s is not among the rules that the validator describes", rule.ID))
+	}
+	if at == "<nil>" {
+		at = ""
+	}
+	if rule != c.member.fieldType && c.report.followsFromMistyped(at) {
+		return
+	}
+	finding := Finding{Field: at, Type: kind, Rule: rule.ID, Message: printable.Line(message, maxMessageBytes)}
+	if rule.Warning || c.lenient {
+		c.report.warnings = append(c.report.warnings, finding)
+	} else {
+		c.report.errors = append(c.report.errors, finding)
+	}
+}
+
+// followsFromMistyped says whether the path is in a value that could not be
+// decoded. Rules see such a value as unset, and would mislead.
+func (r *report) followsFromMistyped(at string) bool {
+	if len(r.mistyped) == 0 {
+		return false
+	}
+	for i := range len(at) {
+		if (at[i] == '.' || at[i] == '[') && r.mistyped[at[:i]] {
+			return true
+		}
+	}
+	return r.mistyped[at]
+}

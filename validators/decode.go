@@ -1,0 +1,104 @@
+package validators
+
+import (
+	"cmp"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/fieldgate/fieldgate/internal/decode"
+	"github.com/fieldgate/fieldgate/internal/jsonscan"
+	"github.com/fieldgate/fieldgate/internal/suggest"
+)
+
+// Decode fills target, a pointer to a struct, from the object. Unknown fields and
+// values of the wrong type become findings and are left unset, so the rules can
+// still run on the rest. An error means that the object could not be checked.
+func (c *Check) Decode(target any) error {
+	return c.decode(nil, c.Object, c.oddQuantity, target)
+}
+
+// DecodeOld fills target from the old object, leaving out what does not fit.
+func (c *Check) DecodeOld(target any) error {
+	if _, err := decode.Into(c.OldObject, target, decode.Options{OddQuantity: c.oddQuantity}); err != nil {
+		return fmt.Errorf("oldObject: %w", err)
+	}
+	return nil
+}
+
+// DecodeAt is Decode for a JSON document that is embedded in the object at a path.
+func (c *Check) DecodeAt(at *field.Path, document []byte, target any) error {
+	scanned := jsonscan.Scan(document)
+	return c.decode(at, scanned.JSON, scanned.OddQuantity, target)
+}
+
+func (c *Check) decode(at *field.Path, document []byte, oddQuantity bool, target any) error {
+	faults, err := decode.Into(document, target, decode.Options{
+		Root:        at,
+		FindUnknown: c.unknownFields() != ignoreUnknown,
+		OddQuantity: oddQuantity,
+	})
+	for _, fault := range faults {
+		if fault.Wanted == "" {
+			c.UnknownField(fault.Path, "unknown field; %s", suggest.Remedy(fault.Name, fault.Known))
+		} else {
+			c.WrongType(fault.Path, "must be %s", fault.Wanted)
+		}
+	}
+	return err
+}
+
+// UnknownField reports a field that the object's schema does not have: as an
+// error, as a warning or not at all, as the review asks.
+func (c *Check) UnknownField(at *field.Path, format string, args ...any) {
+	switch c.unknownFields() {
+	case refuseUnknown:
+		c.Forbidden(c.member.unknownField, at, format, args...)
+	case warnOfUnknown:
+		c.AsWarnings().Forbidden(c.member.unknownField, at, format, args...)
+	case ignoreUnknown:
+	}
+}
+
+// WrongType reports a value that cannot be decoded. Later findings of other rules
+// at or below the path are dropped.
+func (c *Check) WrongType(at *field.Path, format string, args ...any) {
+	c.Report(c.member.fieldType, field.ErrorTypeTypeInvalid, at, format, args...)
+	if c.report.mistyped == nil {
+		c.report.mistyped = map[string]bool{}
+	}
+	c.report.mistyped[at.String()] = true
+}
+
+func (c *Check) unknownFields() unknownFieldMode {
+	switch {
+	case c.parameters.unknownFields != "":
+		return c.parameters.unknownFields
+	case c.Manifest:
+		return refuseUnknown
+	default:
+		return warnOfUnknown
+	}
+}
+
+func unknownFieldRule(d Description) *Rule {
+	return &Rule{
+		ID:      d.Name + "/unknown-field",
+		Summary: "Every field is one that the schema has.",
+		Why: "A server drops or refuses a field that it does not know, so a misspelt setting has no effect. " +
+			"This is an error in a manifest and a warning otherwise; the unknownFields parameter sets error, warn or ignore.",
+		Refuses: []Example{{As: AsManifest, Change: "colour: blue", Field: "colour"}},
+		Accepts: []Example{{As: AsManifest, Change: "colour: blue", Parameters: "unknownFields: ignore"}},
+	}
+}
+
+func fieldTypeRule(d Description) *Rule {
+	text := cmp.Or(d.SampleTextField, "metadata.name")
+	return &Rule{
+		ID:      d.Name + "/field-type",
+		Summary: "Every value has the type of its field.",
+		Why:     "YAML reads 5, yes and 1.30 as a number or a boolean. Quote them where text is meant.",
+		Refuses: []Example{{Change: text + ": 5", Field: text}},
+		Accepts: []Example{{}},
+	}
+}

@@ -1,0 +1,161 @@
+package validators
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/fieldgate/fieldgate/internal/jsonscan"
+	"github.com/fieldgate/fieldgate/internal/printable"
+	"github.com/fieldgate/fieldgate/internal/suggest"
+)
+
+// Review judges one object. Whatever goes wrong, a panic included, ends in an
+// unchecked verdict that says why.
+func (s *Set) Review(ctx context.Context, review Review) Verdict {
+	request, err := s.prepare(review)
+	if err != nil {
+		return withoutFindings(Unchecked, printable.Line(err.Error(), maxMessageBytes))
+	}
+
+	verdict := withoutFindings(Valid, "")
+	var failures []string
+	for _, m := range s.members {
+		found, err := m.judge(ctx, request, review.Validator)
+		if errors.Is(err, ErrSkip) {
+			continue
+		}
+		verdict.Validators = append(verdict.Validators, m.Name)
+		if err != nil {
+			failures = append(failures, m.Name+": "+err.Error())
+			continue
+		}
+		verdict.Errors = append(verdict.Errors, found.errors...)
+		verdict.Warnings = append(verdict.Warnings, found.warnings...)
+	}
+	if len(verdict.Validators) > 1 {
+		verdict.Errors, verdict.Warnings = inStableOrder(verdict.Errors), inStableOrder(verdict.Warnings)
+	}
+
+	verdict.Reason = printable.Line(strings.Join(failures, "; "), maxMessageBytes)
+	switch {
+	case len(failures) > 0:
+		verdict.Result = Unchecked
+	case len(verdict.Errors) > 0:
+		verdict.Result = Invalid
+	case len(verdict.Validators) == 0:
+		verdict.Result = Skipped
+	}
+	return verdict
+}
+
+// prepare does the work that is the same for every validator.
+func (s *Set) prepare(review Review) (Check, error) {
+	if err := review.wellFormed(); err != nil {
+		return Check{}, err
+	}
+	asked := s.members
+	if review.Validator != "" {
+		names := s.names()
+		i := slices.Index(names, review.Validator)
+		if i < 0 {
+			return Check{}, fmt.Errorf("unknown validator %q; %s", review.Validator, suggest.Choice(review.Validator, names))
+		}
+		asked = s.members[i : i+1]
+	}
+	parameters, err := s.parseParameters(review.Parameters, asked)
+	if err != nil {
+		return Check{}, err
+	}
+	object, kind, err := readObject(review.Object)
+	if err != nil {
+		return Check{}, fmt.Errorf("the object %w", err)
+	}
+	c := Check{
+		Kind:        kind,
+		Operation:   review.Operation,
+		SubResource: review.SubResource,
+		Manifest:    review.Manifest,
+		Profile:     parameters.profile,
+		Object:      object.JSON,
+		parameters:  parameters,
+		rounded:     object.Rounded,
+		oddQuantity: object.OddQuantity,
+	}
+	if review.Operation == Update {
+		old, oldKind, err := readObject(review.OldObject)
+		if err != nil {
+			return Check{}, fmt.Errorf("the old object %w", err)
+		}
+		if oldKind.GroupKind() != kind.GroupKind() {
+			return Check{}, fmt.Errorf("the old object is a %s, and the object a %s", oldKind.GroupKind(), kind.GroupKind())
+		}
+		c.OldObject = old.JSON
+		c.oddQuantity = c.oddQuantity || old.OddQuantity
+	}
+	return c, nil
+}
+
+func readObject(document []byte) (jsonscan.Document, schema.GroupVersionKind, error) {
+	scanned := jsonscan.Scan(document)
+	if scanned.Depth > jsonscan.MaxDepth {
+		return scanned, schema.GroupVersionKind{}, fmt.Errorf("is nested more deeply than the limit of %d levels", jsonscan.MaxDepth)
+	}
+	apiVersion, kind, err := jsonscan.TypeOf(scanned.JSON)
+	if err != nil {
+		return scanned, schema.GroupVersionKind{}, err
+	}
+	version, err := schema.ParseGroupVersion(apiVersion)
+	if err != nil {
+		return scanned, schema.GroupVersionKind{}, fmt.Errorf("has the apiVersion %q, which is not GROUP/VERSION", apiVersion)
+	}
+	return scanned, version.WithKind(kind), nil
+}
+
+func (m *member) judge(ctx context.Context, request Check, asked string) (found *report, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			found, err = nil, fmt.Errorf("the validator panicked: %v", cause)
+		}
+	}()
+	if !m.claims(request.Kind, asked) {
+		return nil, ErrSkip
+	}
+	if sub := request.SubResource; sub != "" && sub != StatusSubResource && !slices.Contains(m.SubResources, sub) {
+		return nil, fmt.Errorf("cannot judge the subresource %q", sub)
+	}
+	found, err = m.run(ctx, request)
+	if err != nil || request.Operation != Update || len(found.errors)+len(found.warnings) == 0 {
+		return found, err
+	}
+
+	stored := request
+	stored.Operation, stored.SubResource = Stored, ""
+	stored.Object, stored.OldObject, stored.rounded = request.OldObject, nil, nil
+	before, err := m.run(ctx, stored)
+	if err != nil {
+		// With no verdict on the old object, every finding counts as new.
+		return found, ctx.Err()
+	}
+	return found, markPreexisting(found, before, request.Object, request.OldObject)
+}
+
+func (m *member) run(ctx context.Context, c Check) (*report, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	c.member, c.report = m, &report{}
+	if err := m.validator.Validate(ctx, &c); err != nil {
+		return nil, err
+	}
+	// A validator that was interrupted may have stopped before its findings.
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	c.report.errors, c.report.warnings = inStableOrder(c.report.errors), inStableOrder(c.report.warnings)
+	return c.report, nil
+}

@@ -1,0 +1,43 @@
+package validators
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/fieldgate/fieldgate/internal/fieldpath"
+)
+
+// markPreexisting marks the findings that the old object has too, with the same value.
+func markPreexisting(found, before *report, object, oldObject []byte) error {
+	if len(before.errors)+len(before.warnings) == 0 {
+		return nil
+	}
+	pairing, err := fieldpath.Pair(object, oldObject, found.listKeys)
+	if err != nil {
+		return err
+	}
+	// A value that was only warned about and is now refused is a new error.
+	markAmong(found.errors, before.errors, pairing)
+	markAmong(found.warnings, slices.Concat(before.warnings, before.errors), pairing)
+	return nil
+}
+
+func markAmong(findings, before []Finding, pairing *fieldpath.Pairing) {
+	type identity struct {
+		rule, place string
+		kind        field.ErrorType
+	}
+	// Each old finding excuses one new finding, so a copy of a bad item is new.
+	unclaimed := make(map[identity]int, len(before))
+	for _, f := range before {
+		unclaimed[identity{f.Rule, pairing.OldPlace(f.Field), f.Type}]++
+	}
+	for i, f := range findings {
+		place, unchanged := pairing.UnchangedPlace(f.Field)
+		if id := (identity{f.Rule, place, f.Type}); unchanged && unclaimed[id] > 0 {
+			unclaimed[id]--
+			findings[i].Preexisting = true
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package validators
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Set is a group of validators. It is safe for concurrent use.
+type Set struct {
+	members []*member
+	ruleIDs []string
+}
+
+type member struct {
+	Description
+	validator               Validator
+	rules                   map[string]*Rule
+	unknownField, fieldType *Rule
+}
+
+var slug = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+
+// NewSet groups validators. It refuses malformed and repeated names and rule IDs.
+func NewSet(validators ...Validator) (*Set, error) {
+	s := &Set{}
+	for _, validator := range validators {
+		m, err := newMember(validator)
+		if err != nil {
+			return nil, err
+		}
+		if slices.Contains(s.names(), m.Name) {
+			return nil, fmt.Errorf("two validators are named %q", m.Name)
+		}
+		s.members = append(s.members, m)
+		for _, rule := range m.Rules {
+			s.ruleIDs = append(s.ruleIDs, rule.ID)
+		}
+	}
+	return s, nil
+}
+
+func newMember(validator Validator) (*member, error) {
+	d := validator.Describe()
+	if !slug.MatchString(d.Name) {
+		return nil, fmt.Errorf("validator name %q must be lower-case words joined by hyphens", d.Name)
+	}
+	m := &member{
+		Description:  d,
+		validator:    validator,
+		rules:        map[string]*Rule{},
+		unknownField: unknownFieldRule(d),
+		fieldType:    fieldTypeRule(d),
+	}
+	m.Rules = append(slices.Clone(d.Rules), m.unknownField, m.fieldType)
+	for _, rule := range m.Rules {
+		name, prefixed := strings.CutPrefix(rule.ID, d.Name+"/")
+		switch {
+		case !prefixed || !slug.MatchString(name):
+			return nil, fmt.Errorf("rule ID %q must be %q and lower-case words joined by hyphens", rule.ID, d.Name+"/")
+		case m.rules[rule.ID] != nil:
+			return nil, fmt.Errorf("two rules have the ID %q", rule.ID)
+		case rule.Profile != "" && !slices.Contains(profiles, rule.Profile):
+			return nil, fmt.Errorf("rule %s has the unknown profile %q", rule.ID, rule.Profile)
+		}
+		m.rules[rule.ID] = rule
+	}
+	slices.SortFunc(m.Rules, func(a, b *Rule) int { return strings.Compare(a.ID, b.ID) })
+	return m, nil
+}
+
+// Describe lists the validators in the order given, each with its rules sorted by ID.
+func (s *Set) Describe() []Description {
+	descriptions := make([]Description, len(s.members))
+	for i, m := range s.members {
+		descriptions[i] = m.Description
+	}
+	return descriptions
+}
+
+// Claimants names the validators that a review of this kind would reach. The
+// validator argument is that of the review: a name, or empty for all.
+func (s *Set) Claimants(kind schema.GroupVersionKind, validator string) []string {
+	var names []string
+	for _, m := range s.members {
+		if m.claims(kind, validator) {
+			names = append(names, m.Name)
+		}
+	}
+	return names
+}
+
+func (m *member) claims(kind schema.GroupVersionKind, asked string) bool {
+	if asked == "" {
+		return m.validator.Claim(kind) == Claimed
+	}
+	return asked == m.Name && m.validator.Claim(kind) != NotClaimed
+}
+
+func (s *Set) names() []string {
+	names := make([]string, len(s.members))
+	for i, m := range s.members {
+		names[i] = m.Name
+	}
+	return names
+}

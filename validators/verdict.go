@@ -1,0 +1,63 @@
+package validators
+
+import (
+	"cmp"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/fieldgate/fieldgate/internal/fieldpath"
+)
+
+// Result is the outcome of a review.
+type Result string
+
+// The results of a review.
+const (
+	Valid   Result = "valid"
+	Invalid Result = "invalid"
+	// Unchecked means that it could not be told; the verdict's Reason says why.
+	Unchecked Result = "unchecked"
+	// Skipped means that no validator that was asked judges this object.
+	Skipped Result = "skipped"
+)
+
+// Verdict is the answer to a review.
+type Verdict struct {
+	Result Result    `json:"result"`
+	Reason string    `json:"reason,omitempty"`
+	Errors []Finding `json:"errors"`
+	// Warnings never make an object invalid.
+	Warnings []Finding `json:"warnings"`
+	// Truncated says that findings were left out. A Set never leaves any out.
+	Truncated bool `json:"truncated"`
+	// Validators names those that were asked and did not skip the object.
+	Validators []string `json:"-"`
+}
+
+// Finding is one thing that is wrong with an object.
+type Finding struct {
+	// Field is a path in the object, or the place of a missing field. It is
+	// empty for the object as a whole.
+	Field   string          `json:"field"`
+	Type    field.ErrorType `json:"type"`
+	Rule    string          `json:"rule"`
+	Message string          `json:"message"`
+	// Preexisting says that the old object has this finding too, with the same value.
+	Preexisting bool `json:"preexisting,omitempty"`
+}
+
+func withoutFindings(result Result, reason string) Verdict {
+	return Verdict{Result: result, Reason: reason, Errors: []Finding{}, Warnings: []Finding{}}
+}
+
+// inStableOrder sorts findings and drops repeats.
+func inStableOrder(findings []Finding) []Finding {
+	slices.SortFunc(findings, func(a, b Finding) int {
+		if a.Field != b.Field {
+			return fieldpath.Compare(a.Field, b.Field)
+		}
+		return cmp.Or(cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Message, b.Message))
+	})
+	return slices.Compact(findings)
+}
