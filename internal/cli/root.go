@@ -1,0 +1,84 @@
+// Package cli is the fieldgate command: its flags, its help and its exit statuses.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fieldgate/fieldgate/internal/printable"
+)
+
+// Invocation is what one run of the command gets from its process.
+type Invocation struct {
+	Args           []string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Version is the release's. When empty, Go's build information gives it.
+	Version string
+}
+
+// exitStatus is the error of a command that has already said all there is to say.
+type exitStatus int
+
+const (
+	// exitInvalid says that something is wrong with what was examined.
+	exitInvalid exitStatus = 1
+	// exitTrouble says that the command was misused, or could not examine everything.
+	exitTrouble exitStatus = 2
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+const maxErrorLineBytes = 2000
+
+// Run runs the command and returns its exit status.
+func Run(ctx context.Context, invocation Invocation) int {
+	root := newRootCommand(resolveVersion(invocation.Version))
+	// Cobra takes nil to mean os.Args.
+	root.SetArgs(append([]string{}, invocation.Args...))
+	root.SetIn(invocation.Stdin)
+	root.SetOut(invocation.Stdout)
+	root.SetErr(invocation.Stderr)
+
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	if status, said := errors.AsType[exitStatus](err); said {
+		return int(status)
+	}
+	// Errors quote file names and what servers said.
+	for line := range strings.Lines("fieldgate: " + err.Error()) {
+		fmt.Fprintln(invocation.Stderr, printable.Line(strings.TrimSpace(line), maxErrorLineBytes))
+	}
+	return int(exitTrouble)
+}
+
+func newRootCommand(version string) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "fieldgate",
+		Short: "Validate Kubernetes objects for Gatekeeper, in files and in clusters",
+		Long: `fieldgate judges Kubernetes Evictions, Gardener Shoots, gardenlet configuration,
+custom resources and Knative workloads. It says which objects are invalid today,
+and which will be after a planned change.
+
+Exit status: 0 nothing is invalid, 1 something is invalid, 2 misuse or something
+could not be checked.`,
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("fieldgate {{.Version}}\n")
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nRun '%s --help' for usage", err, command.CommandPath())
+	})
+	root.AddCommand(
+		newVersionCommand(version),
+	)
+	return root
+}
