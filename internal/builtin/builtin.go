@@ -5,12 +5,15 @@ import (
 	"time"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/customresource"
 )
 
 // Options are what the validators know about the world. The zero value works.
 type Options struct {
 	// Now is the clock of time-dependent rules. Nil means time.Now.
 	Now func() time.Time
+	// CRDs are those installed, and CandidateCRDs those of a planned change.
+	CRDs, CandidateCRDs *customresource.Catalog
 }
 
 // NewSet returns all validators.
@@ -18,5 +21,7 @@ func NewSet(options Options) (*validators.Set, error) {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	return validators.NewSet()
+	return validators.NewSet(
+		customresource.New(options.CRDs, options.CandidateCRDs),
+	)
 }
