@@ -1,0 +1,47 @@
+package gardener
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/yaml"
+
+	"github.com/fieldgate/fieldgate/internal/fieldpath"
+	"github.com/fieldgate/fieldgate/internal/suggest"
+	"github.com/fieldgate/fieldgate/validators"
+)
+
+//go:embed gates.yaml
+var gatesTable []byte
+
+// Gate is one of Gardener's own feature gates.
+type Gate struct {
+	Default bool `json:"default"`
+	// Locked gates cannot be set to the other value.
+	Locked bool `json:"locked"`
+	// Gardenlet says that a gardenlet knows the gate.
+	Gardenlet bool `json:"gardenlet"`
+}
+
+// Gates returns Gardener's feature gates by name. It parses a table, so keep the result.
+func Gates() map[string]Gate {
+	var gates map[string]Gate
+	if err := yaml.UnmarshalStrict(gatesTable, &gates); err != nil {
+		panic(fmt.Sprintf("gates.yaml: %v", err))
+	}
+	return gates
+}
+
+var vpaGates = []string{"CPUStartupBoost", "InPlace", "PerVPAConfig"}
+
+// VPAFeatureGates wants only gates that Gardener passes to the vertical pod
+// autoscaler. It reports every other one, where Gardener picks one at random.
+func VPAFeatureGates(c *validators.Check, rule *validators.Rule, at *field.Path, gates map[string]bool) {
+	for name := range gates {
+		if !slices.Contains(vpaGates, name) {
+			c.Unrecognised().Invalid(rule, fieldpath.Member(at, name), "the vertical pod autoscaler has no such feature gate; %s", suggest.Choice(name, vpaGates))
+		}
+	}
+}
