@@ -1,0 +1,115 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/semaphore"
+)
+
+const (
+	// smallRequestBytes holds nearly every real review. The number of pending
+	// requests bounds the memory of those that are no larger.
+	smallRequestBytes = 256 << 10
+	// largeRequestBudget is shared by larger ones. Decoded, an object can take
+	// twenty times its size.
+	largeRequestBudget = 24 << 20
+)
+
+// load bounds the work and the memory that requests may hold.
+type load struct {
+	pending, largeBytes *semaphore.Weighted
+	slots               chan struct{}
+	// abandoned counts the slots of reviews that have outlived their request.
+	abandoned atomic.Int64
+}
+
+func newLoad(concurrent, pending int) *load {
+	return &load{
+		pending:    semaphore.NewWeighted(int64(pending)),
+		largeBytes: semaphore.NewWeighted(largeRequestBudget),
+		slots:      make(chan struct{}, concurrent),
+	}
+}
+
+// claim is one request's share of the load. It lasts until the reply is written
+// and the request's last review has ended.
+type claim struct {
+	load    *load
+	holders atomic.Int64
+	bytes   int64
+	entered bool
+}
+
+func (l *load) newClaim() *claim {
+	c := &claim{load: l}
+	c.holders.Store(1)
+	return c
+}
+
+func (c *claim) reserve(bytes int64) bool {
+	if !c.load.largeBytes.TryAcquire(bytes) {
+		return false
+	}
+	c.bytes = bytes
+	return true
+}
+
+func (c *claim) enter() error {
+	if c.load.abandoned.Load() >= int64(cap(c.load.slots)) {
+		return errors.New("every worker is held by a review that has passed its deadline; try again")
+	}
+	if c.entered = c.load.pending.TryAcquire(1); !c.entered {
+		return errors.New("too many requests are waiting; try again")
+	}
+	return nil
+}
+
+func (c *claim) release() {
+	if c.holders.Add(-1) > 0 {
+		return
+	}
+	c.load.largeBytes.Release(c.bytes)
+	if c.entered {
+		c.load.pending.Release(1)
+	}
+}
+
+// slot is the right to run one review.
+type slot struct {
+	claim               *claim
+	mutex               sync.Mutex
+	finished, abandoned bool
+}
+
+func (c *claim) takeSlot(ctx context.Context) (*slot, error) {
+	select {
+	case c.load.slots <- struct{}{}:
+		c.holders.Add(1)
+		return &slot{claim: c}, nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+func (s *slot) abandon() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if !s.finished {
+		s.abandoned = true
+		s.claim.load.abandoned.Add(1)
+	}
+}
+
+func (s *slot) finish() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.finished = true
+	if s.abandoned {
+		s.claim.load.abandoned.Add(-1)
+	}
+	<-s.claim.load.slots
+	s.claim.release()
+}
