@@ -1,0 +1,35 @@
+# The binary needs no cgo, and one setting keeps one build cache.
+export CGO_ENABLED := 0
+
+# The modules that hold Go source. Those under test/tools only pin programs.
+MODULES := . test/oracle
+
+.PHONY: build
+build: ## Build bin/fieldgate
+	go build -o bin/fieldgate ./cmd/fieldgate
+
+.PHONY: run
+run: build ## Show the examples' violations, through Gatekeeper's framework, the Rego and the provider
+	bin/fieldgate check examples --policies policies; test $$? -eq 1
+
+.PHONY: test
+test: ## Run the unit tests, those of the Rego included
+	go test ./...
+
+.PHONY: lint
+lint: ## Run go vet and golangci-lint
+	set -e; linter=$$(test/tools/build golangci-lint); for module in $(MODULES); do \
+		(cd $$module && go vet -tags e2e ./... && $$linter run ./...); \
+	done
+
+.PHONY: generate
+generate: ## Write the generated files
+	go run ./templates/internal/generate
+
+.PHONY: check-generated
+check-generated: ## Fail if a generated file or a go.mod is out of date
+	test/check-generated
+
+.PHONY: help
+help: ## List the targets
+	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
