@@ -1,0 +1,99 @@
+package knative
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/fieldgate/fieldgate/internal/suggest"
+)
+
+// config is the three ConfigMaps, parsed. Once reviews can see it, it never changes.
+type config struct {
+	features   features
+	defaults   defaultSettings
+	autoscaler autoscalerSettings
+	// unusable says why no object can be judged.
+	unusable error
+}
+
+func newConfig() *config {
+	return &config{features: newFeatures(), defaults: newDefaultSettings(), autoscaler: newAutoscalerSettings()}
+}
+
+func (c *config) clone() *config {
+	clone := *c
+	clone.features = features{states: maps.Clone(c.features.states), misspelt: maps.Clone(c.features.misspelt)}
+	clone.defaults.resources = corev1.ResourceRequirements{
+		Requests: maps.Clone(c.defaults.resources.Requests),
+		Limits:   maps.Clone(c.defaults.resources.Limits),
+	}
+	return &clone
+}
+
+// A setter takes the value of one key. Its error says what would be accepted.
+type setter func(c *config, value string) error
+
+type keyTable map[string]setter
+
+func (t keyTable) names() []string {
+	return slices.Sorted(maps.Keys(t))
+}
+
+var settingKeys = map[string]keyTable{
+	FeaturesConfigMap:   featureKeys(),
+	DefaultsConfigMap:   defaultsKeys,
+	AutoscalerConfigMap: autoscalerKeys,
+}
+
+// ignoredValue is the error for a value that Knative passes over in silence.
+type ignoredValue struct{ error }
+
+// settingFault is an entry of a ConfigMap that does not do what it seems to.
+type settingFault struct {
+	key, problem string
+	// ignored says that Knative loads the ConfigMap all the same.
+	ignored bool
+}
+
+func (f settingFault) in(source string) error {
+	return fmt.Errorf("%s: %q %s", source, f.key, f.problem)
+}
+
+// apply takes every entry that it can, and returns the others in the order of their keys.
+func (c *config) apply(configMap string, data map[string]string) []settingFault {
+	keys := settingKeys[configMap]
+	var faults []settingFault
+	for key, value := range data {
+		set, known := keys[key]
+		switch {
+		case strings.HasPrefix(key, "_"):
+			// The shipped ConfigMaps keep their documentation under _example.
+		case !known:
+			faults = append(faults, settingFault{key, "is not a key that Knative knows; " + suggest.Remedy(key, keys.names()), true})
+		default:
+			if err := set(c, value); err != nil {
+				faults = append(faults, settingFault{key, err.Error(), errors.As(err, new(ignoredValue))})
+			}
+		}
+	}
+	slices.SortFunc(faults, func(a, b settingFault) int { return strings.Compare(a.key, b.key) })
+	return faults
+}
+
+// load is apply as Knative does it: only a malformed value is an error.
+func (c *config) load(configMap string, data map[string]string) error {
+	for _, fault := range c.apply(configMap, data) {
+		if !fault.ignored {
+			return fault.in(configMap)
+		}
+		if configMap == FeaturesConfigMap {
+			c.features.noteIgnored(fault.key, data[fault.key])
+		}
+	}
+	return nil
+}
