@@ -6,6 +6,7 @@ import (
 
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/customresource"
+	"github.com/fieldgate/fieldgate/validators/knative"
 )
 
 // Options are what the validators know about the world. The zero value works.
@@ -14,6 +15,8 @@ type Options struct {
 	Now func() time.Time
 	// CRDs are those installed, and CandidateCRDs those of a planned change.
 	CRDs, CandidateCRDs *customresource.Catalog
+	// Knative holds the ConfigMaps of Knative Serving. Nil means a new installation.
+	Knative *knative.Settings
 }
 
 // NewSet returns all validators.
