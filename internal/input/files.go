@@ -1,0 +1,145 @@
+// Package input reads Kubernetes objects from files, folders and standard input,
+// as kubectl would, and remembers the line of every field.
+//
+// Reading has two steps, so that the costly one can run on all cores: Files.Chunks
+// cuts the text into documents without parsing it, and Chunk.Documents parses one.
+package input
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Stdin is the path that stands for standard input, and its name in results.
+const Stdin = "-"
+
+// Extensions are those of the files that are read from a folder, in any letter case.
+var Extensions = []string{"yaml", "yml", "json", "jsonl", "ndjson"}
+
+// Files are inputs that can be read any number of times.
+type Files struct {
+	sources []*source
+	// seen holds real paths, so that links neither repeat a file nor loop.
+	seen map[string]bool
+}
+
+// Open finds the files under paths, in a stable order. What cannot be read becomes
+// a Document with a Fault. Stdin may be nil if no path names it.
+func Open(paths []string, stdin io.Reader) *Files {
+	f := &Files{seen: map[string]bool{}}
+	for _, path := range paths {
+		if path != Stdin || stdin == nil {
+			f.addPath(path, true)
+		} else if f.isNew(Stdin) {
+			f.sources = append(f.sources, streamSource(Stdin, stdin))
+		}
+	}
+	return f
+}
+
+// Close releases the copies that were made of streams.
+func (f *Files) Close() {
+	for _, s := range f.sources {
+		s.close()
+	}
+}
+
+func (f *Files) isNew(realPath string) bool {
+	seen := f.seen[realPath]
+	f.seen[realPath] = true
+	return !seen
+}
+
+// addPath follows links. A file that was named is read whatever its name and type.
+func (f *Files) addPath(path string, named bool) {
+	wanted := named || hasExtension(path)
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		if wanted {
+			f.addFailure(path, err)
+		}
+	case info.IsDir():
+		f.addFolder(path)
+	case info.Mode().IsRegular():
+		if wanted {
+			f.addFile(path, realPath(path))
+		}
+	case named:
+		f.addPipe(path)
+	}
+}
+
+func (f *Files) addFolder(path string) {
+	folder := realPath(path)
+	if !f.isNew(folder) {
+		return
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		f.addFailure(path, err)
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		switch {
+		case isBookkeeping(name):
+		case !entry.Type().IsRegular():
+			f.addPath(filepath.Join(path, name), false)
+		case hasExtension(name):
+			f.addFile(filepath.Join(path, name), filepath.Join(folder, name))
+		}
+	}
+}
+
+func (f *Files) addFile(path, realPath string) {
+	if f.isNew(realPath) {
+		f.sources = append(f.sources, &source{name: path})
+	}
+}
+
+func (f *Files) addPipe(path string) {
+	pipe, err := os.Open(path)
+	if err != nil {
+		f.addFailure(path, err)
+		return
+	}
+	defer pipe.Close()
+	f.sources = append(f.sources, streamSource(path, pipe))
+}
+
+func (f *Files) addFailure(path string, err error) {
+	f.sources = append(f.sources, &source{name: path, err: err})
+}
+
+// isBookkeeping knows git's folder, the "..data" folders behind the files of a
+// mounted ConfigMap, and the "._" companions that macOS puts in archives.
+func isBookkeeping(name string) bool {
+	return name == ".git" || strings.HasPrefix(name, "..") || strings.HasPrefix(name, "._")
+}
+
+func hasExtension(name string) bool {
+	return slices.Contains(Extensions, strings.ToLower(strings.TrimPrefix(filepath.Ext(name), ".")))
+}
+
+func realPath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// withoutPath drops the file's name from an error that is shown beside it.
+func withoutPath(err error) error {
+	if pathError, has := errors.AsType[*fs.PathError](err); has {
+		return pathError.Err
+	}
+	return err
+}
