@@ -6,6 +6,7 @@ import (
 
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/customresource"
+	"github.com/fieldgate/fieldgate/validators/eviction"
 	"github.com/fieldgate/fieldgate/validators/knative"
 )
 
@@ -25,6 +26,7 @@ func NewSet(options Options) (*validators.Set, error) {
 		options.Now = time.Now
 	}
 	return validators.NewSet(
+		eviction.New(options.Now),
 		customresource.New(options.CRDs, options.CandidateCRDs),
 	)
 }

@@ -1,0 +1,59 @@
+package eviction
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/fieldgate/fieldgate/validators"
+)
+
+const (
+	// skew is how far the server lets a client's clock differ from its own.
+	skew              = 30 * time.Second
+	heartbeatDeadline = 20 * time.Minute
+	longestEstimate   = 10 * 365 * 24 * time.Hour
+
+	toleranceParameter  = "clockToleranceSeconds"
+	maxToleranceSeconds = 24 * 60 * 60
+)
+
+// clock is what is known of the time at which the server judged a write. A webhook
+// is asked later and on another machine, so that is a span around now, and a time
+// is refused only if the server would refuse it throughout the span.
+type clock struct {
+	now, earliest, latest time.Time
+}
+
+func readClock(review *validators.Check, now time.Time) (clock, error) {
+	var parameters struct {
+		Seconds int64 `json:"clockToleranceSeconds"`
+	}
+	if err := review.DecodeParameters(&parameters); err != nil {
+		return clock{}, err
+	}
+	if parameters.Seconds < 0 || parameters.Seconds > maxToleranceSeconds {
+		return clock{}, fmt.Errorf("parameters.%s must be from 0 to %d", toleranceParameter, maxToleranceSeconds)
+	}
+	tolerance := time.Duration(parameters.Seconds) * time.Second
+	return clock{now: now, earliest: now.Add(-tolerance), latest: now.Add(tolerance)}, nil
+}
+
+func (c clock) isPresent(t time.Time) bool {
+	return t.After(c.earliest.Add(-skew)) && t.Before(c.latest.Add(skew))
+}
+
+func (c clock) isPast(t time.Time) bool {
+	return t.Before(c.earliest.Add(-skew))
+}
+
+func (c clock) isTooFarAhead(t time.Time) bool {
+	return t.After(c.latest.Add(longestEstimate))
+}
+
+func (c clock) hasReached(t time.Time) bool {
+	return !c.latest.Before(t)
+}
+
+func stamp(t time.Time) string {
+	return t.UTC().Format(time.RFC3339)
+}

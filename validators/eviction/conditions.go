@@ -1,0 +1,111 @@
+package eviction
+
+import (
+	lifecycle "k8s.io/api/lifecycle/v1alpha1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+
+	"github.com/fieldgate/fieldgate/validators"
+)
+
+// podDeleted is a change for examples that ends the sample's eviction.
+const podDeleted = `
+	status.targetResponders[0].state: Canceled
+	status.conditions:
+	  - {type: TargetEvicted, status: "True", reason: PodDeleted, lastTransitionTime: "2026-06-01T12:06:00Z"}`
+
+var observedGenerationRule = &validators.Rule{
+	ID:      "eviction/observed-generation",
+	Summary: "observedGeneration is at least 1, and once set it only grows.",
+	Refuses: []validators.Example{
+		{As: validators.AsStored, Change: "status.observedGeneration: 0", Field: "status.observedGeneration"},
+		{As: validators.AsStatusUpdate, Change: "status.observedGeneration: null", Field: "status.observedGeneration"},
+		{As: validators.AsStatusUpdate, Before: "status.observedGeneration: 3", Change: "status.observedGeneration: 2", Field: "status.observedGeneration"},
+	},
+	Accepts: []validators.Example{{As: validators.AsStatusUpdate, Change: "status.observedGeneration: 2"}},
+}
+
+var conditionsRule = &validators.Rule{
+	ID:      "eviction/conditions",
+	Summary: "There are at most 100 conditions, each with a type of its own, a status, a reason and a time.",
+	Refuses: []validators.Example{{
+		As:     validators.AsStatusUpdate,
+		Change: `status.conditions: [{type: Failed, status: "False", lastTransitionTime: "2026-06-01T12:00:00Z"}]`,
+		Field:  "status.conditions[0].reason",
+	}},
+	Accepts: []validators.Example{{
+		As:     validators.AsStatusUpdate,
+		Change: `status.conditions: [{type: Failed, status: "False", reason: AwaitingEviction, lastTransitionTime: "2026-06-01T12:00:00Z"}]`,
+	}},
+}
+
+var terminalConditionRule = &validators.Rule{
+	ID:      "eviction/terminal-condition",
+	Summary: "Once an Eviction's TargetEvicted or Failed is True, it stays, keeps its reason and never becomes False.",
+	Why:     "These conditions end the eviction. To try again takes a new Eviction. Those of an EvictionRequest may be reset.",
+	Refuses: []validators.Example{
+		{As: validators.AsStatusUpdate, Before: podDeleted, Change: `status.conditions[0].status: "False"`, Field: "status.conditions"},
+		{As: validators.AsStatusUpdate, Before: podDeleted, Change: "status.conditions[0].reason: PodTerminal", Field: "status.conditions"},
+		{As: validators.AsStatusUpdate, Before: podDeleted, Change: "status.conditions: null", Field: "status.conditions"},
+	},
+	Accepts: []validators.Example{
+		{As: validators.AsStatusUpdate, Before: podDeleted, Change: "status.conditions[0].message: The pod is gone."},
+	},
+}
+
+const maxConditions = 100
+
+var (
+	conditionsPath     = statusPath.Child("conditions")
+	terminalConditions = []string{string(lifecycle.EvictionConditionFailed), string(lifecycle.EvictionConditionTargetEvicted)}
+)
+
+func (c check) observedGeneration(generation, old *int64) {
+	at := statusPath.Child("observedGeneration")
+	switch {
+	case c.spares(same(generation, old)):
+	case generation != nil && *generation < 1:
+		c.Invalid(observedGenerationRule, at, "must be 1 or more")
+	case old != nil && (generation == nil || *generation < *old):
+		c.Invalid(observedGenerationRule, at, "was %d, and must stay at that or more", *old)
+	}
+}
+
+func (c check) conditions(conditions, old []metav1.Condition) {
+	if !c.spares(same(conditions, old)) {
+		c.fits(conditionsRule, conditionsPath, len(conditions), maxConditions)
+	}
+	c.ReportErrors(conditionsRule, validation.ValidateConditions(conditions, conditionsPath)...)
+}
+
+// outcome returns the terminal condition that has ended the eviction, if any. One
+// that is wrongly taken back is reported, and still counts.
+func (c check) outcome(conditions, old []metav1.Condition) string {
+	outcome := ""
+	for _, kind := range terminalConditions {
+		is, was := meta.FindStatusCondition(conditions, kind), meta.FindStatusCondition(old, kind)
+		// The server lets True become Unknown.
+		reverted := isTrue(was) && (is == nil || is.Status == metav1.ConditionFalse || is.Reason != was.Reason)
+		if reverted {
+			c.Invalid(terminalConditionRule, conditionsPath, "%s has ended the eviction; keep it True, with the reason %q", kind, was.Reason)
+		}
+		if reverted || isTrue(is) {
+			outcome = kind
+		}
+	}
+	return outcome
+}
+
+func isTrue(condition *metav1.Condition) bool {
+	return condition != nil && condition.Status == metav1.ConditionTrue
+}
+
+func hasEnded(conditions []metav1.Condition) bool {
+	for _, kind := range terminalConditions {
+		if meta.IsStatusConditionTrue(conditions, kind) {
+			return true
+		}
+	}
+	return false
+}
