@@ -1,0 +1,5 @@
+package fieldgateeviction
+
+import data.lib.fieldgate
+
+violation contains found if some found in fieldgate.violations("eviction")
