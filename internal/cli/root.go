@@ -78,6 +78,7 @@ could not be checked.`,
 		return fmt.Errorf("%w\nRun '%s --help' for usage", err, command.CommandPath())
 	})
 	root.AddCommand(
+		newServeCommand(version),
 		newVersionCommand(version),
 	)
 	return root
