@@ -117,11 +117,7 @@ func readObject(document []byte) (jsonscan.Document, schema.GroupVersionKind, er
 }
 
 func (m *member) judge(ctx context.Context, request Check, asked string) (found *report, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			found, err = nil, fmt.Errorf("the validator panicked: %v", cause)
-		}
-	}()
+	defer panicAsError(&err)
 	if !m.claims(request.Kind, asked) {
 		return nil, ErrSkip
 	}
@@ -144,7 +140,14 @@ func (m *member) judge(ctx context.Context, request Check, asked string) (found 
 	return found, markPreexisting(found, before, request.Object, request.OldObject)
 }
 
-func (m *member) run(ctx context.Context, c Check) (*report, error) {
+func panicAsError(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("the validator panicked: %v", cause)
+	}
+}
+
+func (m *member) run(ctx context.Context, c Check) (_ *report, err error) {
+	defer panicAsError(&err)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

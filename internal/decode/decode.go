@@ -5,11 +5,16 @@ package decode
 import (
 	"bytes"
 	stdjson "encoding/json"
+	"errors"
+	"io"
 	"reflect"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	jsonv1 "github.com/go-json-experiment/json/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/fieldgate/fieldgate/internal/fieldpath"
 )
 
 // Fault is an unknown field, or a value of the wrong type.
@@ -69,6 +74,9 @@ func Into(document []byte, target any, options Options) ([]Fault, error) {
 	if err := decoder.Decode(&tree); err != nil {
 		return nil, err
 	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return nil, errors.New("the JSON is followed by more text")
+	}
 	value := reflect.ValueOf(target).Elem()
 	s := sieve{findUnknown: options.FindUnknown}
 	fitting, err := stdjson.Marshal(s.keep(tree, value.Type(), options.Root))
@@ -76,5 +84,6 @@ func Into(document []byte, target any, options Options) ([]Fault, error) {
 		return nil, err
 	}
 	value.SetZero()
+	slices.SortFunc(s.faults, func(a, b Fault) int { return fieldpath.Compare(a.Path.String(), b.Path.String()) })
 	return s.faults, Plain(fitting, target)
 }

@@ -59,19 +59,14 @@ var (
 // Validator judges Ovens, and Stoves on request. Ovens named "panic", "broken" and
 // "foreign" make it panic, fail and skip.
 type Validator struct {
-	// Name defaults to "oven". Rule IDs do not follow it.
-	Name string
 	// Pause, if set, is called for an Oven named "slow".
 	Pause func(ctx context.Context)
 }
 
 // Describe implements validators.Validator.
-func (v Validator) Describe() validators.Description {
+func (Validator) Describe() validators.Description {
 	d := validators.Description{Name: "oven", Parameters: []string{"maxCelsius"}, Sample: Sample}
 	d.Rules = []*validators.Rule{heat, fuel, trayLoad, trayName, cold}
-	if v.Name != "" {
-		d.Name = v.Name
-	}
 	return d
 }
 
