@@ -28,5 +28,6 @@ func NewSet(options Options) (*validators.Set, error) {
 	return validators.NewSet(
 		eviction.New(options.Now),
 		customresource.New(options.CRDs, options.CandidateCRDs),
+		knative.New(options.Knative),
 	)
 }

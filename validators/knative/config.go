@@ -53,11 +53,16 @@ var settingKeys = map[string]keyTable{
 // ignoredValue is the error for a value that Knative passes over in silence.
 type ignoredValue struct{ error }
 
+// unusedValue is the error for a malformed value that no rule would have read.
+type unusedValue struct{ error }
+
 // settingFault is an entry of a ConfigMap that does not do what it seems to.
 type settingFault struct {
 	key, problem string
 	// ignored says that Knative loads the ConfigMap all the same.
 	ignored bool
+	// fatal says that verdicts would rest on a value that cannot be read.
+	fatal bool
 }
 
 func (f settingFault) in(source string) error {
@@ -74,10 +79,11 @@ func (c *config) apply(configMap string, data map[string]string) []settingFault 
 		case strings.HasPrefix(key, "_"):
 			// The shipped ConfigMaps keep their documentation under _example.
 		case !known:
-			faults = append(faults, settingFault{key, "is not a key that Knative knows; " + suggest.Remedy(key, keys.names()), true})
+			faults = append(faults, settingFault{key: key, problem: "is not a key that Knative knows; " + suggest.Remedy(key, keys.names()), ignored: true})
 		default:
 			if err := set(c, value); err != nil {
-				faults = append(faults, settingFault{key, err.Error(), errors.As(err, new(ignoredValue))})
+				ignored, unused := errors.As(err, new(ignoredValue)), errors.As(err, new(unusedValue))
+				faults = append(faults, settingFault{key: key, problem: err.Error(), ignored: ignored, fatal: !ignored && !unused})
 			}
 		}
 	}
@@ -85,10 +91,10 @@ func (c *config) apply(configMap string, data map[string]string) []settingFault 
 	return faults
 }
 
-// load is apply as Knative does it: only a malformed value is an error.
+// load is apply for a cluster's ConfigMap, which may be newer than these tables.
 func (c *config) load(configMap string, data map[string]string) error {
 	for _, fault := range c.apply(configMap, data) {
-		if !fault.ignored {
+		if fault.fatal {
 			return fault.in(configMap)
 		}
 		if configMap == FeaturesConfigMap {

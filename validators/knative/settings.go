@@ -59,8 +59,8 @@ func NewSettings() *Settings {
 	return &Settings{}
 }
 
-// Put replaces the data of one ConfigMap. The warnings name entries that Knative
-// ignores, such as a misspelt flag.
+// Put replaces the data of one ConfigMap. The warnings name entries that have no
+// effect, such as a misspelt flag.
 //
 // An error means that Knative cannot load the data either. Like Knative, Settings
 // then keeps the ConfigMap's last good data; if it had none, reviews are unchecked.
@@ -69,7 +69,7 @@ func (s *Settings) Put(configMap string, data map[string]string) (warnings []str
 		return nil, fmt.Errorf("%q is not one of Knative's ConfigMaps %s", configMap, strings.Join(ConfigMaps(), ", "))
 	}
 	for _, fault := range newConfig().apply(configMap, data) {
-		if fault.ignored {
+		if !fault.fatal {
 			warnings = append(warnings, fault.in(configMap).Error())
 		} else if err == nil {
 			err = fault.in(configMap)

@@ -30,8 +30,10 @@ func into[T any](parse parser[T], place func(*config) *T) setter {
 // unused is the setter of a key that must be well-formed and that no rule reads.
 func unused[T any](parse parser[T]) setter {
 	return func(_ *config, text string) error {
-		_, err := parse(text)
-		return err
+		if _, err := parse(text); err != nil {
+			return unusedValue{err}
+		}
+		return nil
 	}
 }
 

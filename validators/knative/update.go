@@ -1,0 +1,115 @@
+package knative
+
+import (
+	"cmp"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fieldgate/fieldgate/validators"
+)
+
+const (
+	creatorAnnotation  = servingGroup + "/creator"
+	modifierAnnotation = servingGroup + "/lastModifier"
+)
+
+var updateRules = []*validators.Rule{immutableRevisionRule, reusedRevisionNameRule, authorsRule}
+
+var immutableRevisionRule = &validators.Rule{
+	ID:      "knative/immutable-revision",
+	Summary: "A Revision's spec never changes.",
+	Refuses: []example{{Base: revisionSample, As: validators.AsUpdate, Change: "spec.containers[0].image: basket:2", Field: "spec"}},
+	Accepts: []example{on(revisionSample, updating(set("metadata.labels[team]", "shop")))},
+}
+
+var reusedRevisionNameRule = &validators.Rule{
+	ID:      "knative/reused-revision-name",
+	Summary: "A template that changes gets a new name, or none.",
+	Why:     "The name becomes that of a Revision, which cannot change.",
+	Refuses: []example{{
+		As: validators.AsUpdate, Before: inTemplate + ".name: basket-v1", Change: inApp + ".image: basket:2", Field: inTemplate + ".name",
+	}},
+	Accepts: []example{{
+		As: validators.AsUpdate, Before: inTemplate + ".name: basket-v1", Change: inApp + ".image: basket:2\n" + inTemplate + ".name: basket-v2",
+	}},
+}
+
+var authorsRule = &validators.Rule{
+	ID:      "knative/authors",
+	Summary: "The creator annotation never changes, and lastModifier only with the spec.",
+	Why:     "Knative writes both. A manifest may leave them out, since kubectl apply keeps them.",
+	Refuses: []example{updating(after("metadata.annotations["+creatorAnnotation+"]: ci", set("metadata.annotations["+creatorAnnotation+"]", "admin")))},
+	Accepts: []example{updating(after("metadata.annotations["+creatorAnnotation+"]: ci", set("metadata.labels[team]", "shop")))},
+}
+
+// updateTemplate defaults a template as an update does, and compares it with the old one.
+func (c *check) updateTemplate(t, old *revisionTemplate, owner *metav1.ObjectMeta) {
+	if name := t.Metadata.Name; name == "" || name != old.Metadata.Name {
+		c.defaultRevision(&t.Spec, owner)
+		return
+	}
+	c.alignDefaults(&t.Spec, &old.Spec, owner)
+	if !same(t, old) {
+		c.Forbidden(reusedRevisionNameRule, templateMetadataPath.Child("name"), "the template has changed, so it needs a new name, or none")
+	}
+}
+
+func (c *check) updateRevision(spec, old *revisionSpec) {
+	c.alignDefaults(spec, old, nil)
+	if !same(spec, old) {
+		c.Forbidden(immutableRevisionRule, specPath, "cannot change; create a new Revision")
+	}
+}
+
+// alignDefaults prepares two specs that must be equal. Knative applies no defaults to
+// them, because it did so before it stored the old one. Where one of them has never
+// been through Knative, the missing defaults are not a change.
+func (c *check) alignDefaults(spec, old *revisionSpec, owner *metav1.ObjectMeta) {
+	neverStored := old.TimeoutSeconds == nil || old.ContainerConcurrency == nil || lacksReadinessDefaults(old)
+	if !c.Manifest && (!neverStored || c.Profile == validators.Upstream) {
+		return
+	}
+	c.defaultRevision(old, owner)
+	// kubectl apply keeps the fields that a manifest leaves out.
+	if !neverStored {
+		spec.TimeoutSeconds = cmp.Or(spec.TimeoutSeconds, old.TimeoutSeconds)
+		spec.ContainerConcurrency = cmp.Or(spec.ContainerConcurrency, old.ContainerConcurrency)
+		spec.EnableServiceLinks = cmp.Or(spec.EnableServiceLinks, old.EnableServiceLinks)
+	}
+	c.defaultRevision(spec, owner)
+}
+
+func lacksReadinessDefaults(spec *revisionSpec) bool {
+	for container, role := range containersOf(&spec.PodSpec) {
+		if role.kind == servingContainer {
+			return container.ReadinessProbe == nil || container.ReadinessProbe.SuccessThreshold == 0
+		}
+	}
+	return false
+}
+
+// same tells an empty list from a missing one, as Knative does.
+func same[T any](a, b *T) bool {
+	return equality.Semantic.DeepEqualWithNilDifferentFromEmpty(a, b)
+}
+
+// checkAuthorsUnlessOwned is for the kinds that take their annotations from an owner.
+func checkAuthorsUnlessOwned[Spec, Status any](c *check, current, old *object[Spec, Status]) {
+	if current.Metadata.OwnerReferences == nil {
+		checkAuthors(c, current, old)
+	}
+}
+
+func checkAuthors[Spec, Status any](c *check, current, old *object[Spec, Status]) {
+	changed := func(key string) bool {
+		value, has := current.Metadata.Annotations[key]
+		return value != old.Metadata.Annotations[key] && (has || !c.Manifest)
+	}
+	if changed(creatorAnnotation) {
+		c.Forbidden(authorsRule, annotationsPath.Key(creatorAnnotation), "must keep the value that it has")
+	}
+	if changed(modifierAnnotation) && equality.Semantic.DeepEqual(&current.Spec, &old.Spec) {
+		c.Forbidden(authorsRule, annotationsPath.Key(modifierAnnotation), "must keep the value that it has unless the spec changes")
+	}
+}
