@@ -16,6 +16,15 @@ run: build ## Show the examples' violations, through Gatekeeper's framework, the
 test: ## Run the unit tests, those of the Rego included
 	go test ./...
 
+# The folders of test/oracle to run, and flags for them such as -mutants 100000 -seed 2.
+ORACLES ?= $(notdir $(patsubst %/coverage.txt,%,$(wildcard test/oracle/*/coverage.txt)))
+ORACLE_FLAGS ?=
+
+.PHONY: oracle
+oracle: ## Compare the validators with upstream on seeded mutants, which must cover 95% of its validation
+	go -C test/oracle test ./internal/...
+	set -e; for name in $(ORACLES); do go -C test/oracle run ./internal/coverage $$name $(ORACLE_FLAGS); done
+
 .PHONY: lint
 lint: ## Run go vet and golangci-lint
 	set -e; linter=$$(test/tools/build golangci-lint); for module in $(MODULES); do \

@@ -7,6 +7,7 @@ import (
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/customresource"
 	"github.com/fieldgate/fieldgate/validators/eviction"
+	"github.com/fieldgate/fieldgate/validators/gardenlet"
 	"github.com/fieldgate/fieldgate/validators/knative"
 )
 
@@ -27,6 +28,7 @@ func NewSet(options Options) (*validators.Set, error) {
 	}
 	return validators.NewSet(
 		eviction.New(options.Now),
+		gardenlet.New(),
 		customresource.New(options.CRDs, options.CandidateCRDs),
 		knative.New(options.Knative),
 	)
