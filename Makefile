@@ -25,6 +25,11 @@ oracle: ## Compare the validators with upstream on seeded mutants, which must co
 	go -C test/oracle test ./internal/...
 	set -e; for name in $(ORACLES); do go -C test/oracle run ./internal/coverage $$name $(ORACLE_FLAGS); done
 
+.PHONY: e2e
+e2e: ## Test the chart under real etcd, kube-apiserver and Gatekeeper, built from pinned modules
+	for tool in etcd kube-apiserver gatekeeper helm; do test/tools/build $$tool >/dev/null || exit; done
+	go test -tags e2e -count=1 -p=1 -timeout=30m ./test/cluster ./test/e2e
+
 .PHONY: lint
 lint: ## Run go vet and golangci-lint
 	set -e; linter=$$(test/tools/build golangci-lint); for module in $(MODULES); do \
@@ -34,6 +39,7 @@ lint: ## Run go vet and golangci-lint
 .PHONY: generate
 generate: ## Write the generated files
 	go run ./templates/internal/generate
+	manifests/generate
 
 .PHONY: check-generated
 check-generated: ## Fail if a generated file or a go.mod is out of date

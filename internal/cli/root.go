@@ -79,6 +79,7 @@ could not be checked.`,
 	})
 	root.AddCommand(
 		newServeCommand(version),
+		newConstraintsCommand(),
 		newVersionCommand(version),
 	)
 	return root

@@ -17,6 +17,17 @@ type PodReport struct {
 	} `json:"errors"`
 }
 
+// Loaded returns nil if the pod has loaded this generation.
+func (r PodReport) Loaded(generation int64) error {
+	if len(r.Errors) > 0 {
+		return fmt.Errorf("pod %s cannot load it: %s", r.Pod, r.Errors[0].Message)
+	}
+	if r.ObservedGeneration < generation {
+		return fmt.Errorf("pod %s has not loaded its latest change", r.Pod)
+	}
+	return nil
+}
+
 // LoadStatus is the status of a Provider, a template or a constraint.
 type LoadStatus struct {
 	ByPod []PodReport `json:"byPod"`
@@ -28,14 +39,17 @@ func (s LoadStatus) Loaded(generation int64) error {
 		return errors.New("no Gatekeeper pod has loaded it")
 	}
 	for _, report := range s.ByPod {
-		if len(report.Errors) > 0 {
-			return fmt.Errorf("pod %s cannot load it: %s", report.Pod, report.Errors[0].Message)
-		}
-		if report.ObservedGeneration < generation {
-			return fmt.Errorf("pod %s has not loaded its latest change", report.Pod)
+		if err := report.Loaded(generation); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// Loadable is any object that Gatekeeper's pods load.
+type Loadable struct {
+	metav1.ObjectMeta `json:"metadata"`
+	Status            LoadStatus `json:"status"`
 }
 
 // Provider is Gatekeeper's record of an external data provider.

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -112,6 +113,18 @@ func (c *Client) Patch(ctx context.Context, object *Object, patch string, subres
 			return nil, err
 		}
 		return r.Patch(ctx, object.GetName(), types.MergePatchType, body, metav1.PatchOptions{}, subresource...)
+	})
+}
+
+// Replace sets the whole of one field, named by a JSON pointer.
+func (c *Client) Replace(ctx context.Context, object *Object, pointer string, value any) Outcome {
+	return c.do(ctx, object, func(ctx context.Context, r dynamic.ResourceInterface) (*Object, error) {
+		encoded, err := json.Marshal(value)
+		if err != nil {
+			return nil, err
+		}
+		body := fmt.Appendf(nil, `[{"op": "add", "path": %q, "value": %s}]`, pointer, encoded)
+		return r.Patch(ctx, object.GetName(), types.JSONPatchType, body, metav1.PatchOptions{})
 	})
 }
 

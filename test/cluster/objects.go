@@ -73,3 +73,25 @@ func As[T any](object *Object) (*T, error) {
 	typed := new(T)
 	return typed, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, typed)
 }
+
+// LooseCRD defines a namespaced kind that takes any fields and has a status
+// subresource. It stands in for the API server of the system that owns the kind.
+func LooseCRD(apiVersion, kind, plural string) string {
+	group, version, _ := strings.Cut(apiVersion, "/")
+	return fmt.Sprintf(`
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: %[4]s.%[1]s}
+spec:
+  group: %[1]s
+  scope: Namespaced
+  names: {kind: %[3]s, plural: %[4]s}
+  versions:
+  - name: %[2]s
+    served: true
+    storage: true
+    subresources: {status: {}}
+    schema:
+      openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}
+`, group, version, kind, plural)
+}

@@ -1,0 +1,10 @@
+apiVersion: v2
+name: fieldgate
+description: A Gatekeeper external data provider that validates Evictions, Shoots, gardenlet configuration, custom resources and Knative workloads
+type: application
+version: 0.1.0
+appVersion: v0.1.0
+home: https://github.com/fieldgate/fieldgate
+keywords: [gatekeeper, policy, validation]
+annotations:
+  artifacthub.io/license: Apache-2.0

@@ -1,0 +1,213 @@
+# Generated from templates/src/knative by make generate. DO NOT EDIT.
+apiVersion: templates.gatekeeper.sh/v1
+kind: ConstraintTemplate
+metadata:
+  name: fieldgateknative
+  annotations:
+    metadata.gatekeeper.sh/title: "Knative workloads"
+    description: "Judges Knative Serving objects, or any workload as a candidate for Knative."
+spec:
+  crd:
+    spec:
+      names:
+        kind: FieldgateKnative
+      validation:
+        openAPIV3Schema:
+          type: object
+          description: "Judges Knative Serving objects, or any workload as a candidate for Knative."
+          properties:
+            allowPreexisting:
+              description: Whether an update that adds no new finding passes. The default is true.
+              type: boolean
+            autoscaler:
+              additionalProperties:
+                type: string
+              description: Keys of Knative's config-autoscaler ConfigMap, which override the cluster's.
+              type: object
+            defaults:
+              additionalProperties:
+                type: string
+              description: Keys of Knative's config-defaults ConfigMap, which override the cluster's.
+              type: object
+            exempt:
+              description: Rule IDs to leave out. A * stands for any part of a name, as in knative/reserved-*.
+              items:
+                type: string
+              type: array
+            features:
+              additionalProperties:
+                type: string
+              description: Keys of Knative's config-features ConfigMap, which override the cluster's.
+              type: object
+            onFailure:
+              description: What happens when there is no verdict. With deny, the default, that
+                is a violation, except for status writes and updates that change only metadata.
+              enum:
+              - deny
+              - allow
+              type: string
+            profile:
+              description: Which rules apply. upstream refuses exactly what the owning project
+                refuses; recommended, the default, also what it accepts and then cannot run; strict
+                also rules that it has dropped.
+              enum:
+              - upstream
+              - recommended
+              - strict
+              type: string
+            reportWarnings:
+              description: Whether warnings are violations too. The default is false.
+              type: boolean
+            unknownFields:
+              description: What a field is that the schema does not have. The default is warn.
+              enum:
+              - error
+              - warn
+              - ignore
+              type: string
+  targets:
+    - target: admission.k8s.gatekeeper.sh
+      operations: [CREATE, UPDATE]
+      code:
+        - engine: Rego
+          source:
+            version: v1
+            rego: |
+              package fieldgateknative
+
+              import data.lib.fieldgate
+
+              violation contains found if some found in fieldgate.violations("knative")
+            libs:
+              - |
+                # Asks the provider about the object under review and turns its verdict into violations.
+                #
+                # A Rego expression that fails is undefined, and an undefined violation is a pass.
+                # So only one exact shape of reply is a verdict, and all else falls through to
+                # "no verdict".
+                package lib.fieldgate
+
+                violations(validator) := violations_of(validator, input.review.object, old_object)
+
+                # For a template that sends only a part of the objects.
+                violations_of(validator, new, old) := set() if {
+                  is_never_judged
+                } else := findings(verdict) if {
+                  verdict := verdict_in(reply(validator, new, old))
+                } else := set() if {
+                  passes_without_verdict
+                } else := {no_verdict(cause_in(reply(validator, new, old)))} if {
+                  true
+                } else := {no_verdict("the call to the provider gave no result")}
+
+                operation := object.get(input.review, "operation", "")
+
+                sub_resource := object.get(input.review, "subResource", "")
+
+                old_object := object.get(input.review, "oldObject", null)
+
+                parameters := input.parameters if is_object(input.parameters)
+
+                else := {}
+
+                is_never_judged if operation == "DELETE"
+
+                is_never_judged if [input.review.object.apiVersion, input.review.object.kind] == ["v1", "Secret"]
+
+                # Finalizers must be removable from an invalid object.
+                is_never_judged if {
+                  is_string(input.review.object.metadata.deletionTimestamp)
+                  changes_only_metadata
+                }
+
+                changes_only_metadata if {
+                  operation == "UPDATE"
+                  object.remove(input.review.object, ["metadata"]) == object.remove(old_object, ["metadata"])
+                }
+
+                passes_without_verdict if parameters.onFailure == "allow"
+
+                # An outage must not stop controllers.
+                passes_without_verdict if sub_resource == "status"
+
+                passes_without_verdict if changes_only_metadata
+
+                # Gatekeeper makes this call once, however often it is written.
+                reply(validator, new, old) := external_data({"provider": "fieldgate", "keys": [key(validator, new, old)]})
+
+                # In base64, because external_data fails on some characters that JSON allows.
+                key(validator, new, old) := base64.encode(json.marshal({
+                  "validator": validator,
+                  "operation": operation,
+                  "subResource": sub_resource,
+                  "object": without_managed_fields(new),
+                  "oldObject": without_managed_fields(old),
+                  "parameters": object.remove(parameters, ["onFailure", "allowPreexisting", "reportWarnings"]),
+                  # Gatekeeper would keep every echoed key in memory for minutes, and serve stale verdicts.
+                  "echoKey": false,
+                }))
+
+                without_managed_fields(value) := json.remove(value, [["metadata", "managedFields"]]) if {
+                  value.metadata.managedFields
+                } else := value
+
+                verdict_in(answer) := verdict if {
+                  verdict := only_item(answer)
+                  verdict.result in {"valid", "invalid", "skipped"}
+                  (verdict.result == "invalid") == (count(listed(verdict, "errors")) > 0)
+                  every finding in array.concat(listed(verdict, "errors"), listed(verdict, "warnings")) {
+                    is_string(finding.rule)
+                    is_string(finding.field)
+                    is_string(finding.message)
+                  }
+                }
+
+                only_item(answer) := value if {
+                  # A reply from Gatekeeper's cache has the status 0.
+                  answer.status_code in {200, 0}
+                  answer.system_error == ""
+                  answer.errors == []
+                  [[_, value]] = answer.responses
+                }
+
+                listed(verdict, name) := [] if {
+                  object.get(verdict, name, null) == null
+                } else := verdict[name] if {
+                  is_array(verdict[name])
+                }
+
+                findings(verdict) := {{"msg": one_line(concat(": ", [finding.rule, finding.field, finding.message])), "details": finding} |
+                  some list in reported_lists
+                  some finding in listed(verdict, list)
+                  not is_excused(finding)
+                }
+
+                reported_lists := ["errors", "warnings"] if parameters.reportWarnings == true
+
+                else := ["errors"]
+
+                is_excused(finding) if {
+                  finding.preexisting == true
+                  operation == "UPDATE"
+                  not parameters.allowPreexisting == false
+                }
+
+                # Never the whole reply, which could hold the object.
+                cause_in(answer) := answer.system_error if {
+                  is_string(answer.system_error)
+                  answer.system_error != ""
+                } else := answer.errors[0][1] if {
+                  is_string(answer.errors[0][1])
+                } else := reason if {
+                  only_item(answer).result == "unchecked"
+                  reason := only_item(answer).reason
+                  is_string(reason)
+                } else := sprintf("the provider's reply (HTTP status %v) is not a verdict", [answer.status_code])
+
+                no_verdict(cause) := {
+                  "msg": one_line(concat(" ", ["fieldgate could not validate this object:", cause])),
+                  "details": {"result": "unchecked", "reason": cause},
+                }
+
+                # The API server drops a warning that holds a control character.
+                one_line(text) := regex.replace(text, `[\p{Cc}\p{Zl}\p{Zp}]`, " ")

@@ -1,0 +1,29 @@
+# A Job applies these: their CRDs exist only once Gatekeeper has read the templates.
+apiVersion: v1
+kind: ConfigMap
+{{ include "fieldgate.metadata" (list $ "fieldgate-constraints") }}
+data:
+  constraints.yaml: |
+    {{- include "fieldgate.constraints" . | trim | nindent 4 }}
+---
+apiVersion: v1
+kind: ServiceAccount
+{{ include "fieldgate.metadata" (list $ "fieldgate-constraints") }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+{{ include "fieldgate.clusterMetadata" (list $ "fieldgate-constraints") }}
+rules:
+  - apiGroups: [constraints.gatekeeper.sh]
+    # Also those of validators that are off, whose constraints must be pruned.
+    resources:
+      {{- range $path, $_ := .Files.Glob "files/templates/*.yaml" }}
+      - fieldgate{{ base $path | trimSuffix ".yaml" }}
+      {{- end }}
+    verbs: [get, list, create, patch, delete]
+  - apiGroups: [externaldata.gatekeeper.sh]
+    resources: [providers]
+    resourceNames: [fieldgate]
+    verbs: [get]
+---
+{{ include "fieldgate.binding" (list $ "ClusterRole" "fieldgate-constraints") }}

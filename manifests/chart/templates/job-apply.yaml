@@ -1,0 +1,1 @@
+{{ include "fieldgate.job" (list $ "apply" "post-install,post-upgrade,post-rollback") }}

@@ -1,0 +1,1 @@
+{{ include "fieldgate.job" (list $ "remove" "pre-delete") }}

@@ -1,0 +1,37 @@
+apiVersion: v1
+kind: ServiceAccount
+{{ include "fieldgate.metadata" (list $ "fieldgate") }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+{{ include "fieldgate.clusterMetadata" (list $ "fieldgate") }}
+rules:
+  - apiGroups: [externaldata.gatekeeper.sh]
+    resources: [providers]
+    resourceNames: [fieldgate]
+    verbs: [list, watch, patch]
+  # Its caBundle is the CA of Gatekeeper's client certificate.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingwebhookconfigurations]
+    resourceNames: [{{ .Values.gatekeeper.webhookConfiguration | quote }}]
+    verbs: [list, watch]
+  {{- if and .Values.statusWebhook.enabled .Values.statusWebhook.injectCA }}
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingwebhookconfigurations]
+    resourceNames: [fieldgate-status]
+    verbs: [list, watch, patch]
+  {{- end }}
+  {{- if .Values.validators.customresource.enabled }}
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    verbs: [get, list, watch]
+  {{- end }}
+  {{- if .Values.validators.knative.enabled }}
+  # Not a Role, because Knative's namespace may not exist.
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [config-autoscaler, config-defaults, config-features]
+    verbs: [list, watch]
+  {{- end }}
+---
+{{ include "fieldgate.binding" (list $ "ClusterRole" "fieldgate") }}

@@ -1,0 +1,142 @@
+# Parameters for every constraint: profile, exempt, unknownFields, onFailure,
+# allowPreexisting and reportWarnings.
+parameters: {}
+
+# Each validator has a template, and constraints that audit, warn and deny. Its
+# parameters override those above, and add its own. One constraint can be changed
+# or left out:
+#   shoot:
+#     audit: {parameters: {kubernetesVersion: "1.35.0"}}
+#     deny: {enabled: false}
+validators:
+  customresource:
+    enabled: true
+    # The API groups that warn and deny cover. Audit covers all.
+    groups: [gateway.networking.k8s.io]
+    parameters: {}
+  eviction:
+    enabled: true
+    parameters: {}
+  gardenlet:
+    enabled: true
+    parameters: {}
+  knative:
+    enabled: true
+    # Where Knative Serving's ConfigMaps are. It need not exist.
+    namespace: knative-serving
+    parameters: {}
+  shoot:
+    enabled: true
+    parameters: {}
+
+# Never warned or denied, whatever their labels. The release's namespace and
+# Gatekeeper's are always among them.
+excludedNamespaces: []
+
+# More constraints of fieldgate's templates, as whole objects.
+extraConstraints: []
+
+candidateCRDs:
+  # ConfigMaps in the release's namespace whose keys are files of CRDs, for the
+  # parameter "crds: candidate". They need not exist. No two may share a key.
+  configMaps: [fieldgate-candidate-crds]
+  # Any other volume source, for CRDs too large for ConfigMaps.
+  volume: {}
+
+# Gatekeeper's own webhook does not see status writes. This one sends it those of
+# the resources listed, in namespaces that have opted in.
+statusWebhook:
+  enabled: false
+  # Such as {group: core.gardener.cloud, resource: shoots}.
+  resources: []
+  failurePolicy: Ignore
+  timeoutSeconds: 3
+  # Let fieldgate keep Gatekeeper's CA in it, which takes the right to patch it.
+  injectCA: true
+  annotations: {}
+
+gatekeeper:
+  namespace: gatekeeper-system
+  webhookConfiguration: gatekeeper-validating-webhook-configuration
+  service:
+    name: gatekeeper-webhook-service
+    port: 443
+  # The name on its client certificate. Empty means SERVICE.NAMESPACE.svc.
+  clientName: ""
+
+provider:
+  # Where Gatekeeper reaches fieldgate. Empty means the chart's Service.
+  url: ""
+
+tls:
+  # builtin: fieldgate makes and rotates its certificate.
+  # certManager: cert-manager does.
+  # secret: you do, in a Secret with tls.crt, tls.key and ca.crt.
+  mode: builtin
+  secretName: fieldgate-tls
+  certManager:
+    # Empty means a self-signed Issuer that the chart makes.
+    issuerRef: {}
+  # How long a replaced CA, fieldgate's or Gatekeeper's, is still trusted.
+  caOverlap: 10m
+
+image:
+  repository: ghcr.io/fieldgate/fieldgate
+  # Empty means the chart's appVersion. A digest overrides the tag.
+  tag: ""
+  digest: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+replicas: 2
+autoscaling:
+  enabled: false
+  minReplicas: 2
+  maxReplicas: 6
+  targetCPUUtilizationPercentage: 70
+podDisruptionBudget:
+  enabled: true
+  maxUnavailable: 1
+
+# No CPU limit: a throttled provider misses its deadline.
+resources:
+  requests: {cpu: 200m, memory: 128Mi}
+  limits: {memory: 512Mi}
+
+# These and securityContext meet the restricted Pod Security profile. On
+# OpenShift, set runAsUser and runAsGroup to null.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 65532
+  runAsGroup: 65532
+  seccompProfile: {type: RuntimeDefault}
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities: {drop: [ALL]}
+
+# Empty means spread over nodes and zones where that is possible.
+topologySpreadConstraints: []
+nodeSelector: {kubernetes.io/os: linux}
+tolerations: []
+affinity: {}
+priorityClassName: ""
+podLabels: {}
+podAnnotations: {}
+
+logLevel: info
+# More flags for fieldgate serve.
+extraArgs: []
+
+networkPolicy:
+  enabled: true
+  # Peers that may call /validate besides Gatekeeper's pods. If those use the
+  # host's network, add the nodes as an ipBlock.
+  extraClients: []
+  # Peers that may read /metrics.
+  metricsClients: [{namespaceSelector: {}}]
+
+serviceMonitor:
+  enabled: false
+  interval: 30s
+  labels: {}
