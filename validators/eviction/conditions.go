@@ -82,30 +82,29 @@ func (c check) conditions(conditions, old []metav1.Condition) {
 // outcome returns the terminal condition that has ended the eviction, if any. One
 // that is wrongly taken back is reported, and still counts.
 func (c check) outcome(conditions, old []metav1.Condition) string {
-	outcome := ""
+	outcome := ending(conditions)
 	for _, kind := range terminalConditions {
-		is, was := meta.FindStatusCondition(conditions, kind), meta.FindStatusCondition(old, kind)
-		// The server lets True become Unknown.
-		reverted := isTrue(was) && (is == nil || is.Status == metav1.ConditionFalse || is.Reason != was.Reason)
-		if reverted {
-			c.Invalid(terminalConditionRule, conditionsPath, "%s has ended the eviction; keep it True, with the reason %q", kind, was.Reason)
-		}
-		if reverted || isTrue(is) {
-			outcome = kind
+		is := meta.FindStatusCondition(conditions, kind)
+		for _, was := range old {
+			if was.Type != kind || was.Status != metav1.ConditionTrue {
+				continue
+			}
+			// The server lets True become Unknown.
+			if is == nil || is.Status == metav1.ConditionFalse || is.Reason != was.Reason {
+				c.Invalid(terminalConditionRule, conditionsPath, "%s has ended the eviction; keep it True, with the reason %q", kind, was.Reason)
+				outcome = kind
+			}
 		}
 	}
 	return outcome
 }
 
-func isTrue(condition *metav1.Condition) bool {
-	return condition != nil && condition.Status == metav1.ConditionTrue
-}
-
-func hasEnded(conditions []metav1.Condition) bool {
+// ending returns a terminal condition that is True, if there is one.
+func ending(conditions []metav1.Condition) string {
 	for _, kind := range terminalConditions {
 		if meta.IsStatusConditionTrue(conditions, kind) {
-			return true
+			return kind
 		}
 	}
-	return false
+	return ""
 }

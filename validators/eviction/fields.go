@@ -25,7 +25,6 @@ func (l namedList[T]) each(c check, items, oldItems []T, judge func(at *field.Pa
 	if c.spares(unchanged) || !c.fits(l.rule, l.at, len(items), l.limit) {
 		return
 	}
-	oldByName := byName(oldItems, l.name)
 	seen := make(map[string]bool, len(items))
 	for i, item := range items {
 		at, name := l.at.Index(i), l.name(item)
@@ -33,10 +32,12 @@ func (l namedList[T]) each(c check, items, oldItems []T, judge func(at *field.Pa
 			c.Duplicate(l.rule, at, "%q is in the list already; each name may appear once", name)
 		}
 		seen[name] = true
-		old := oldByName[name]
+		var old *T
 		if unchanged {
 			// An item that repeats a name must not be compared with its twin.
 			old = &oldItems[i]
+		} else if j := slices.IndexFunc(oldItems, func(item T) bool { return l.name(item) == name }); j >= 0 {
+			old = &oldItems[j]
 		}
 		if !c.spares(old != nil) {
 			c.participantName(l.rule, at.Child("name"), name)

@@ -31,6 +31,7 @@ var metadataRule = &validators.Rule{
 
 var (
 	metadataPath       = field.NewPath("metadata")
+	generateNamePath   = metadataPath.Child("generateName")
 	standardFinalizers = []string{"kubernetes", metav1.FinalizerOrphanDependents, metav1.FinalizerDeleteDependents}
 )
 
@@ -44,6 +45,7 @@ func (c check) metadata(meta, old metav1.ObjectMeta) {
 	// The server rewrites managed fields, and takes the namespace from the URL.
 	meta.ManagedFields = nil
 	meta.Namespace = cmp.Or(meta.Namespace, old.Namespace, metav1.NamespaceDefault)
+	meta.OwnerReferences = withoutRepeats(meta.OwnerReferences)
 	switch c.Operation {
 	case validators.Create:
 		meta.Generation = 1
@@ -56,38 +58,55 @@ func (c check) metadata(meta, old metav1.ObjectMeta) {
 	case validators.Stored:
 	}
 
-	c.metadataErrors(validation.ValidateObjectMetaWithOpts(c.named(meta, old.Name), true, anyName, metadataPath))
+	errs := c.nameAndContents(meta, old.Name)
+	// On create, the server gets to this only when all else is right.
+	if len(content.IsPathSegmentPrefix(meta.GenerateName)) > 0 && (len(errs) == 0 || c.Operation != validators.Create) {
+		c.Invalid(metadataRule, generateNamePath, "must be free of '/' and '%%'")
+	}
+	c.metadataErrors(errs)
+}
+
+func (c check) nameAndContents(meta metav1.ObjectMeta, oldName string) field.ErrorList {
+	generated := meta.Name == "" && meta.GenerateName != ""
+	if generated {
+		meta.Name = meta.GenerateName[:min(len(meta.GenerateName), maxNamePrefix)] + "x"
+	}
+	anyName := func(*field.Path, string) field.ErrorList { return nil }
+	errs := validation.ValidateObjectMetaWithOpts(&meta, true, anyName, metadataPath)
+	switch {
+	case isSubdomain(meta.Name) || c.spares(meta.Name == oldName):
+	case generated:
+		errs = append(errs, field.Invalid(generateNamePath, nil, "must be the start of "+subdomainForm))
+	default:
+		errs = append(errs, field.Invalid(metadataPath.Child("name"), nil, "must be "+subdomainForm))
+	}
+
 	for i, finalizer := range meta.Finalizers {
 		if !strings.Contains(finalizer, "/") && !slices.Contains(standardFinalizers, finalizer) {
-			c.Invalid(metadataRule, metadataPath.Child("finalizers").Index(i),
-				"needs a domain, as in example.com/cleanup, unless it is %s", oneOf(standardFinalizers))
+			errs = append(errs, field.Invalid(metadataPath.Child("finalizers").Index(i), finalizer,
+				"needs a domain, as in example.com/cleanup, unless it is "+oneOf(standardFinalizers)))
 		}
 	}
+	return errs
 }
-
-// named judges name and generateName, and returns the metadata with a name.
-func (c check) named(meta metav1.ObjectMeta, oldName string) *metav1.ObjectMeta {
-	prefix := meta.GenerateName
-	switch {
-	case meta.Name == "" && prefix != "":
-		meta.Name = prefix[:min(len(prefix), maxNamePrefix)] + "x"
-		if !isSubdomain(meta.Name) {
-			c.Invalid(metadataRule, metadataPath.Child("generateName"), "must be the start of %s", subdomainForm)
-			return &meta
-		}
-	case meta.Name != "" && !isSubdomain(meta.Name) && !c.spares(meta.Name == oldName):
-		c.Invalid(metadataRule, metadataPath.Child("name"), "must be %s", subdomainForm)
-	}
-	if len(content.IsPathSegmentPrefix(prefix)) > 0 {
-		c.Invalid(metadataRule, metadataPath.Child("generateName"), "must be free of '/' and '%%'")
-	}
-	return &meta
-}
-
-func anyName(*field.Path, string) field.ErrorList { return nil }
 
 func isSubdomain(name string) bool {
 	return len(content.IsDNS1123Subdomain(name)) == 0
+}
+
+// withoutRepeats hides exact copies of an owner, which the server drops. A harmless
+// owner takes the place of each, so that the others keep their indexes.
+func withoutRepeats(owners []metav1.OwnerReference) []metav1.OwnerReference {
+	owners = slices.Clone(owners)
+	seen := make(map[string]bool, len(owners))
+	for i := range owners {
+		identity := owners[i].String()
+		if seen[identity] {
+			owners[i] = metav1.OwnerReference{APIVersion: "v1", Kind: "Repeat", Name: "repeat", UID: "repeat"}
+		}
+		seen[identity] = true
+	}
+	return owners
 }
 
 // dropChanges removes what a status write cannot change, so that it is not judged.
