@@ -79,6 +79,14 @@ func TestDeadlineDoesNotHoldBack(t *testing.T) {
 	}
 }
 
+func TestDeadlineHoldsWhenAPriorityMovesTheResponder(t *testing.T) {
+	review := statusUpdate(t, "", `
+		status.targetResponders[0]: {name: db.example.com/failover, priority: -1, state: Inactive}
+		status.targetResponders[1].state: Active
+		status.responders[1].startTime: "2026-06-01T12:06:00Z"`)
+	wantErrors(t, judge(t, on("12:06:00"), review), "status.targetResponders[0].priority priority", "status.targetResponders[0].state heartbeat-deadline")
+}
+
 func TestBadTolerance(t *testing.T) {
 	for _, value := range []string{"-1", "86401", "1.5", `"60"`, "1e30"} {
 		review := validators.Review{Object: ruletest.JSON(t, sample), Parameters: json.RawMessage(`{"clockToleranceSeconds": ` + value + `}`)}

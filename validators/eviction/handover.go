@@ -77,8 +77,7 @@ func (c check) handOver(status, old *lifecycle.EvictionStatus, outcome string) {
 		}
 
 		// A deadline that had passed for an earlier write is not put to the clock again.
-		settled := len(turns.before) > 0 && turns.before[place].State == responder.State &&
-			same(report, oldReports[responder.Name]) && ending(old.Conditions) == ""
+		settled := turns.keeps(place) && same(report, oldReports[responder.Name]) && ending(old.Conditions) == ""
 		if responder.State != active && outcome == "" && !settled {
 			c.deadline(at, report)
 		}

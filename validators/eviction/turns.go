@@ -95,6 +95,11 @@ func (t turns) isClosed() bool {
 	return t.outcome != "" || slices.Contains(finalStates, t.before[len(t.before)-1].State)
 }
 
+// keeps says whether the write leaves the same responder at a place, in the same state.
+func (t turns) keeps(place int) bool {
+	return len(t.before) > 0 && t.before[place].Name == t.after[place].Name && t.before[place].State == t.after[place].State
+}
+
 // passedOver returns a responder that has had a turn, although the one at this
 // earlier place has not. No series of allowed writes leads there.
 func (t turns) passedOver(place int) (later queued, found bool) {
