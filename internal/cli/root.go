@@ -78,6 +78,10 @@ could not be checked.`,
 		return fmt.Errorf("%w\nRun '%s --help' for usage", err, command.CommandPath())
 	})
 	root.AddCommand(
+		newCheckCommand(),
+		newAuditCommand(),
+		newReportCommand(),
+		newRulesCommand(),
 		newServeCommand(version),
 		newConstraintsCommand(),
 		newVersionCommand(version),

@@ -1,0 +1,113 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/validators"
+)
+
+// markNew sets apart the findings that the object does not have today.
+func markNew(result *output.Result, today validators.Verdict) {
+	markNewFindings(result.Errors, today.Errors)
+	markNewFindings(result.Warnings, today.Warnings)
+	result.NewlyInvalid = result.Result == validators.Invalid && today.Result != validators.Invalid
+}
+
+// markNewFindings pairs equal findings first, and then those that differ only in
+// their message, which may name the very version or limit that changes.
+func markNewFindings(planned []output.Finding, today []validators.Finding) {
+	withoutMessage := func(f validators.Finding) validators.Finding {
+		f.Message = ""
+		return f
+	}
+	known, unpaired := map[validators.Finding]bool{}, map[validators.Finding]int{}
+	for _, f := range today {
+		known[f] = true
+		unpaired[withoutMessage(f)]++
+	}
+	for _, f := range planned {
+		if known[f.Finding] {
+			unpaired[withoutMessage(f.Finding)]--
+		}
+	}
+	for i, f := range planned {
+		if !known[f.Finding] {
+			unpaired[withoutMessage(f.Finding)]--
+			planned[i].New = unpaired[withoutMessage(f.Finding)] < 0
+		}
+	}
+}
+
+type changedCRD struct {
+	installed, candidate crd
+}
+
+func (c changedCRD) stopsServing(version string) bool {
+	today, _ := c.installed.version(version)
+	planned, _ := c.candidate.version(version)
+	return today.Served && !planned.Served
+}
+
+// unserved asks the validator about a version that the candidate does not serve,
+// so that the finding has its rule and can be exempted like any other.
+func (r *run) unserved(ctx context.Context, kind schema.GroupVersionKind, at *field.Path, message string) []output.Finding {
+	stub := fmt.Appendf(nil, `{"apiVersion":%q,"kind":%q,"metadata":{"name":"any"}}`, kind.GroupVersion().String(), kind.Kind)
+	for _, finding := range r.review(ctx, stub, r.Parameters).Errors {
+		if finding.Field == "apiVersion" {
+			finding.Field, finding.Message = at.String(), message
+			return []output.Finding{{Finding: finding, New: true}}
+		}
+	}
+	return nil
+}
+
+// judgeWriters finds the clients that write an object in a version that will be
+// gone. The object itself is listed in one version, whichever they use.
+func (r *run) judgeWriters(ctx context.Context, kind resource, o object, result *output.Result) {
+	i := slices.IndexFunc(r.changedCRDs, func(c changedCRD) bool { return c.installed.kind() == kind.GroupKind() })
+	if i < 0 || r.changedCRDs[i].stopsServing(kind.Version) {
+		return
+	}
+	for index, entry := range o.metadata.ManagedFields {
+		written := schema.FromAPIVersionAndKind(entry.APIVersion, kind.Kind)
+		if !r.changedCRDs[i].stopsServing(written.Version) {
+			continue
+		}
+		result.Errors = append(result.Errors, r.unserved(ctx, written, field.NewPath("metadata", "managedFields").Index(index).Child("apiVersion"),
+			fmt.Sprintf("%q last wrote this object as %s, which the candidate CRD does not serve; move that client to a served version", entry.Manager, written.Version))...)
+	}
+	if result.Result == validators.Valid && len(result.Errors) > 0 {
+		result.Result = validators.Invalid
+	}
+}
+
+// judgeStoredVersions reports a candidate that drops a version in which objects may be stored.
+func (r *run) judgeStoredVersions(ctx context.Context) error {
+	if r.Namespace != "" {
+		return nil
+	}
+	for _, c := range r.changedCRDs {
+		result := crds.result("", c.installed.Metadata.Name)
+		for i, version := range c.installed.Status.StoredVersions {
+			if _, listed := c.candidate.version(version); listed && !c.stopsServing(version) {
+				continue
+			}
+			result.Errors = append(result.Errors, r.unserved(ctx, c.installed.kind().WithVersion(version), field.NewPath("status", "storedVersions").Index(i),
+				fmt.Sprintf("objects may be stored as %s, which the candidate CRD does not serve; migrate them and remove it from this list first", version))...)
+		}
+		if len(result.Errors) == 0 {
+			continue
+		}
+		result.Result, result.NewlyInvalid = validators.Invalid, true
+		if err := r.report.Add(result); err != nil {
+			return err
+		}
+	}
+	return nil
+}

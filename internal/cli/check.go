@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fieldgate/fieldgate/internal/check"
+	"github.com/fieldgate/fieldgate/internal/input"
+	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/suggest"
+	"github.com/fieldgate/fieldgate/validators"
+)
+
+type checkCommand struct {
+	review  reviewFlags
+	output  outputFlag
+	options check.Options
+}
+
+func newCheckCommand() *cobra.Command {
+	c := &checkCommand{}
+	command := &cobra.Command{
+		Use:   "check [PATH | -]...",
+		Short: "Check the objects in files, folders or standard input",
+		Long: `Check the objects in YAML and JSON files, folders or standard input. No cluster is contacted.
+
+A document with metadata.uid is judged as a stored object, and any other as a manifest to
+create. CRDs, Namespaces and Knative's ConfigMaps among the inputs count wherever they stand.
+
+Exit status: 0 nothing is invalid, 1 something is invalid or violates a constraint, 2 misuse,
+no Kubernetes object in the input, or something could not be checked.`,
+		Example: `  # A folder of manifests, with the CRDs of its custom resources
+  fieldgate check deploy/ --crds crds/
+
+  # What Helm or Kustomize would apply
+  helm template ./chart | fieldgate check -
+
+  # A change, as an update of what is in the cluster
+  fieldgate check shoot.yaml --old <(kubectl get -f shoot.yaml -o yaml)
+
+  # Which Deployments could become Knative Services
+  fieldgate check deploy/ --validator knative
+
+  # Test constraints through Gatekeeper's framework
+  fieldgate check deploy/ --policies policies/`,
+		RunE: c.run,
+	}
+	c.review.register(command)
+	c.output.register(command)
+	flags := command.Flags()
+	flags.StringArrayVar(&c.options.Old, "old", nil, "file or folder of earlier states; an object with one is judged as an update")
+	flags.StringVar(&c.options.SubResource, "subresource", "", "judge updates as writes to this subresource, such as status")
+	flags.StringVar(&c.options.As, "as", "", "judge every object as a manifest or as stored (default: stored if it has a uid)")
+	flags.StringArrayVar(&c.options.Policies, "policies", nil, "file or folder of Gatekeeper constraints and templates to evaluate too")
+	completeWith(command, "as", check.AsManifest, check.AsStored)
+	_ = command.RegisterFlagCompletionFunc("subresource", completeFromSet(cobra.ShellCompDirectiveNoFileComp, subResources))
+	return command
+}
+
+func (c *checkCommand) run(command *cobra.Command, paths []string) error {
+	set, err := describingSet()
+	if err != nil {
+		return err
+	}
+	if err := c.complete(command, paths, set); err != nil {
+		return err
+	}
+	report, err := c.output.newReport(command, set, output.Options{Policies: len(c.options.Policies) > 0})
+	if err != nil {
+		return err
+	}
+	collectGarbageLessOften()
+	if err := check.Run(command.Context(), c.options, report); err != nil {
+		return err
+	}
+
+	status := conclude(report)
+	if _, isStatus := errors.AsType[exitStatus](status); status != nil && !isStatus {
+		return status
+	}
+	switch {
+	case report.Violations > 0:
+		return exitInvalid
+	case report.Judged() > 0 || len(report.SkippedKinds) > 0 && len(c.options.Policies) > 0:
+		return status
+	case len(report.SkippedKinds) == 0:
+		return fmt.Errorf("nothing to check: found no Kubernetes object in %s", strings.Join(c.options.Paths, ", "))
+	}
+	command.PrintErrln("fieldgate: warning: nothing was checked, as every object was skipped; custom resources need their CRDs, from --crds")
+	return nil
+}
+
+// complete fills the options from the flags, and refuses those that cannot work together.
+func (c *checkCommand) complete(command *cobra.Command, paths []string, set *validators.Set) (err error) {
+	o := &c.options
+	o.Paths, o.Stdin = paths, command.InOrStdin()
+	o.Validator, o.CRDs, o.CandidateCRDs = c.review.validator, c.review.crds, c.review.candidateCRDs
+	if len(paths) == 0 {
+		if stdin, _ := o.Stdin.(*os.File); isTerminal(stdin) {
+			return errors.New("name the files or folders to check, or - for standard input")
+		}
+		o.Paths = []string{input.Stdin}
+	}
+	readers := slices.DeleteFunc([][]string{o.Paths, o.CRDs, o.CandidateCRDs, o.Old, o.Policies}, func(paths []string) bool {
+		return !slices.Contains(paths, input.Stdin)
+	})
+	switch {
+	case len(readers) > 1:
+		return errors.New("standard input can be read only once")
+	case o.As != "" && o.As != check.AsManifest && o.As != check.AsStored:
+		return fmt.Errorf("unknown value %q for --as; use manifest or stored", o.As)
+	case o.SubResource != "" && !slices.Contains(subResources(set), o.SubResource):
+		return fmt.Errorf("unknown subresource %q; %s", o.SubResource, suggest.Choice(o.SubResource, subResources(set)))
+	case o.SubResource != "" && len(o.Old) == 0:
+		return errors.New("--subresource needs --old, as a write to a subresource is an update")
+	}
+	if o.Now, err = c.review.clock(); err != nil {
+		return err
+	}
+	parameters, err := c.review.parameters(command.Context(), set)
+	o.Parameters = parameters.planned
+	return err
+}
+
+func subResources(set *validators.Set) []string {
+	names := []string{validators.StatusSubResource}
+	for _, d := range set.Describe() {
+		names = append(names, d.SubResources...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// collectGarbageLessOften suits a short run that keeps little and allocates much.
+func collectGarbageLessOften() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(300)
+	}
+}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fieldgate/fieldgate/validators"
+)
+
+func completeWith(command *cobra.Command, flag string, choices ...string) {
+	// The only errors are for a flag that does not exist or already has a completion.
+	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func completeFromSet(directive cobra.ShellCompDirective, choices func(*validators.Set) []string) cobra.CompletionFunc {
+	return func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		set, err := describingSet()
+		if err != nil {
+			return nil, cobra.ShellCompDirectiveError
+		}
+		return slices.DeleteFunc(choices(set), func(choice string) bool { return !strings.HasPrefix(choice, typed) }), directive
+	}
+}
+
+func validatorNames(set *validators.Set) []string {
+	var names []string
+	for _, d := range set.Describe() {
+		names = append(names, d.Name)
+	}
+	return names
+}
+
+func settingKeys(set *validators.Set) []string {
+	keys := slices.Clone(commonParameters)
+	for _, d := range set.Describe() {
+		for _, parameter := range d.Parameters {
+			keys = append(keys, d.Name+"."+parameter)
+		}
+	}
+	return keys
+}
+
+func allRules(set *validators.Set) []*validators.Rule {
+	var rules []*validators.Rule
+	for _, d := range set.Describe() {
+		rules = append(rules, d.Rules...)
+	}
+	return rules
+}
+
+func ruleIDs(set *validators.Set) []string {
+	var ids []string
+	for _, rule := range allRules(set) {
+		ids = append(ids, rule.ID)
+	}
+	return ids
+}

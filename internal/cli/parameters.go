@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fieldgate/fieldgate/internal/builtin"
+	"github.com/fieldgate/fieldgate/internal/example"
+	"github.com/fieldgate/fieldgate/validators"
+)
+
+var commonParameters = []string{"profile", "exempt", "unknownFields"}
+
+// reviewFlags say how check and audit judge.
+type reviewFlags struct {
+	validator, profile, now string
+	settings                []string
+	crds, candidateCRDs     []string
+}
+
+func (f *reviewFlags) register(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringArrayVar(&f.crds, "crds", nil, "file or folder of CRDs to judge custom resources by; repeatable")
+	flags.StringArrayVar(&f.candidateCRDs, "candidate-crds", nil, "file or folder of CRDs that will replace the installed ones; repeatable")
+	flags.StringVar(&f.validator, "validator", "", "ask only this validator (default: all that claim the kind)")
+	flags.StringVar(&f.profile, "profile", "", "rules to apply: upstream, recommended (the default) or strict")
+	flags.StringArrayVar(&f.settings, "set", nil, "`KEY=VALUE` of profile, exempt, unknownFields or VALIDATOR.PARAMETER[.KEY]; repeatable")
+	flags.StringVar(&f.now, "now", "", "`time` for rules that read the clock, such as 2026-01-02T15:04:05Z (default: the present)")
+	completeWith(command, "profile", string(validators.Upstream), string(validators.Recommended), string(validators.Strict))
+	_ = command.RegisterFlagCompletionFunc("validator", completeFromSet(cobra.ShellCompDirectiveNoFileComp, validatorNames))
+	_ = command.RegisterFlagCompletionFunc("set", completeFromSet(cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveNoSpace, settingKeys))
+}
+
+func (f *reviewFlags) clock() (func() time.Time, error) {
+	if f.now == "" {
+		return time.Now, nil
+	}
+	now, err := time.Parse(time.RFC3339, f.now)
+	if err != nil {
+		return nil, fmt.Errorf("--now %q is not a time such as 2026-01-02T15:04:05Z", f.now)
+	}
+	return func() time.Time { return now }, nil
+}
+
+// parameters are those of every review of a run.
+type parameters struct {
+	// planned has all that the flags say. Today leaves out the validators' own
+	// parameters, which describe a change; it is nil if there are none.
+	planned, today json.RawMessage
+	// change repeats the flags that make the difference.
+	change []string
+}
+
+// parameters refuses what would otherwise make every single object unchecked.
+func (f *reviewFlags) parameters(ctx context.Context, set *validators.Set) (parameters, error) {
+	var p parameters
+	var values parameterValues
+	if f.profile != "" {
+		values.setText("profile", f.profile)
+	}
+	for _, setting := range f.settings {
+		owner, err := values.add(setting, set)
+		if err == nil && owner != "" && f.validator != "" && owner != f.validator {
+			err = fmt.Errorf("it has no effect with --validator %s", f.validator)
+		}
+		if err != nil {
+			return p, fmt.Errorf("--set %s: %w", setting, err)
+		}
+		if owner != "" {
+			p.change = append(p.change, "--set "+setting)
+		}
+	}
+	switch crds := string(values.all["crds"]); {
+	case crds == `"candidate"` && len(f.candidateCRDs) == 0:
+		return p, errors.New("--set customresource.crds=candidate needs --candidate-crds")
+	case crds != "" && crds != `"candidate"` && crds != `"installed"`:
+		return p, fmt.Errorf("--set customresource.crds: unknown value %s; use installed or candidate", crds)
+	case len(f.candidateCRDs) > 0 && f.validator != "" && f.validator != "customresource":
+		return p, fmt.Errorf("--candidate-crds has no effect with --validator %s", f.validator)
+	case crds == "" && len(f.candidateCRDs) > 0:
+		values.setText("crds", "candidate")
+	}
+	for _, path := range f.candidateCRDs {
+		p.change = append(p.change, "--candidate-crds "+path)
+	}
+
+	if len(values.all) > 0 {
+		p.planned = mustMarshal(values.all)
+	}
+	if len(p.change) > 0 {
+		maps.DeleteFunc(values.all, func(name string, _ json.RawMessage) bool { return !slices.Contains(commonParameters, name) })
+		p.today = mustMarshal(values.all)
+	}
+	return p, f.tryOut(ctx, set, p.planned, values.owners)
+}
+
+// tryOut has the set judge the common parameters, and each owner its own on its sample.
+func (f *reviewFlags) tryOut(ctx context.Context, set *validators.Set, planned json.RawMessage, owners []string) error {
+	objects := []json.RawMessage{json.RawMessage(`{"apiVersion":"v1","kind":"Unclaimed"}`)}
+	for _, d := range set.Describe() {
+		// The samples of custom resources would need their CRD.
+		if slices.Contains(owners, d.Name) && d.Name != "customresource" {
+			sample, err := example.Apply(d.Sample)
+			if err != nil {
+				return err
+			}
+			objects = append(objects, sample)
+		}
+	}
+	for _, object := range objects {
+		review := validators.Review{Validator: f.validator, Operation: validators.Create, Object: object, Parameters: planned}
+		if verdict := set.Review(ctx, review); verdict.Result == validators.Unchecked {
+			return errors.New(verdict.Reason)
+		}
+	}
+	return nil
+}
+
+// describingSet knows the validators and their rules, and nothing of any cluster.
+func describingSet() (*validators.Set, error) { return builtin.NewSet(builtin.Options{}) }

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"path"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/violations"
+)
+
+type reportCommand struct {
+	connection  connectionFlags
+	output      outputFlag
+	export      string
+	constraints []string
+}
+
+func newReportCommand() *cobra.Command {
+	c := &reportCommand{}
+	command := &cobra.Command{
+		Use:   "report",
+		Short: "Show what Gatekeeper's own audit found",
+		Long: `Show the violations of Gatekeeper's latest audit, grouped by namespace and object.
+
+They come from the status of the cluster's constraints, which keeps only some; the report says
+how many were cut. With --export they come in full from Gatekeeper's disk export, and no
+cluster is contacted.
+
+Exit status: 0 no violation, 1 some violation, 2 misuse, or the audit is missing or incomplete.`,
+		Example: `  # From the constraints' status, leaving out other policies
+  fieldgate report --constraint 'Fieldgate*'
+
+  # In full, from the latest run in a copy of the export folder
+  fieldgate report --export violations/ -o html > report.html`,
+		Args: cobra.NoArgs,
+		RunE: c.run,
+	}
+	c.connection.register(command)
+	c.output.register(command)
+	command.Flags().StringVar(&c.export, "export", "", "`path` of a file or folder of Gatekeeper's disk export, or - for standard input")
+	command.Flags().StringArrayVar(&c.constraints, "constraint", nil, "only constraints whose name or kind matches this `pattern`; repeatable")
+	return command
+}
+
+func (c *reportCommand) run(command *cobra.Command, _ []string) error {
+	for _, pattern := range c.constraints {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return fmt.Errorf("--constraint %q: %w", pattern, err)
+		}
+	}
+	set, err := describingSet()
+	if err != nil {
+		return err
+	}
+	report, err := c.output.newReport(command, set, output.Options{Grouped: true, FindingsOnly: true, Policies: true})
+	if err != nil {
+		return err
+	}
+	audit := &violations.Audit{Report: report, Rules: allRules(set), Namespace: c.connection.chosenNamespace(), Constraints: c.constraints}
+	if err := c.read(command, audit); err != nil {
+		return err
+	}
+	status := conclude(report)
+	if status == nil && report.Violations > 0 {
+		return exitInvalid
+	}
+	return status
+}
+
+func (c *reportCommand) read(command *cobra.Command, audit *violations.Audit) error {
+	if c.export != "" {
+		if c.connection.kubeconfig != "" || c.connection.context != "" {
+			return errors.New("--export reads files, not a cluster; leave out --kubeconfig and --context")
+		}
+		return audit.ReadExport(c.export, command.InOrStdin())
+	}
+	config, err := c.connection.config()
+	if err != nil {
+		return err
+	}
+	return audit.ReadStatus(command.Context(), config)
+}

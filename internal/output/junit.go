@@ -1,0 +1,95 @@
+package output
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/fieldgate/fieldgate/internal/spool"
+	"github.com/fieldgate/fieldgate/validators"
+)
+
+// junitFormat makes each object a test case. The counts come first, so the cases wait in a spool.
+type junitFormat struct {
+	out *bufio.Writer
+	Options
+	cases                            spool.Spool
+	tests, failures, errors, skipped int
+}
+
+type junitCase struct {
+	XMLName xml.Name      `xml:"testcase"`
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	File    string        `xml:"file,attr,omitempty"`
+	Line    int           `xml:"line,attr,omitempty"`
+	Failure *junitOutcome `xml:"failure"`
+	Error   *junitOutcome `xml:"error"`
+	Skipped *junitOutcome `xml:"skipped"`
+	Output  string        `xml:"system-out,omitempty"`
+}
+
+type junitOutcome struct {
+	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr,omitempty"`
+	Details string `xml:",chardata"`
+}
+
+func (j *junitFormat) add(r *Result) error {
+	c := junitCase{
+		Name:  cmp.Or(r.label(), r.place(r.Line)),
+		Class: shown(cmp.Or(r.File, r.Namespace, "cluster")),
+		File:  r.place(0),
+		Line:  r.Line,
+	}
+	entries := r.entries()
+	var details strings.Builder
+	for _, e := range entries {
+		level := string(e.severity)
+		if e.isNew {
+			level = "new " + level
+		}
+		fmt.Fprintln(&details, joinPresent(": ", r.place(e.line), level, e.sentence()))
+		for _, violation := range e.violations {
+			fmt.Fprintln(&details, "  "+violation)
+		}
+	}
+	j.tests++
+	switch {
+	case r.Result == validators.Unchecked:
+		j.errors++
+		c.Error = &junitOutcome{Message: entries[0].message, Type: string(r.Result), Details: details.String()}
+	case len(r.Errors)+len(r.Violations) > 0:
+		j.failures++
+		c.Failure = &junitOutcome{Message: entries[0].sentence(), Type: entries[0].ruleName(), Details: details.String()}
+	case r.Result == validators.Skipped:
+		j.skipped++
+		c.Skipped = &junitOutcome{Message: cmp.Or(r.Reason, "no validator or CRD covers this object")}
+	default:
+		c.Output = details.String()
+	}
+	element, err := xml.Marshal(c)
+	if err == nil {
+		_, err = fmt.Fprintf(&j.cases, "    %s\n", element)
+	}
+	return err
+}
+
+func (j *junitFormat) finish(totals *Totals) error {
+	defer j.cases.Close()
+	counts := fmt.Sprintf(`name="fieldgate %s" tests="%d" failures="%d" errors="%d" skipped="%d"`, j.Command, j.tests, j.failures, j.errors, j.skipped)
+	fmt.Fprintf(j.out, "%s<testsuites %s>\n  <testsuite %[2]s>\n", xml.Header, counts)
+	if _, err := io.Copy(j.out, j.cases.Reader()); err != nil {
+		return err
+	}
+	fmt.Fprint(j.out, "    <system-out>")
+	summary := append([]string{totals.headline(j.Options)}, totals.remarks()...)
+	if err := xml.EscapeText(j.out, []byte(strings.Join(summary, "\n"))); err != nil {
+		return err
+	}
+	_, err := fmt.Fprint(j.out, "</system-out>\n  </testsuite>\n</testsuites>\n")
+	return err
+}

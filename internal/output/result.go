@@ -1,0 +1,162 @@
+// Package output writes the results of check, audit and report in each format.
+package output
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fieldgate/fieldgate/internal/printable"
+	"github.com/fieldgate/fieldgate/validators"
+)
+
+// Result is the verdict on one object, or on something that could not be read.
+type Result struct {
+	// File and Line are empty for an object in a cluster.
+	File       string            `json:"file"`
+	Line       int               `json:"line"`
+	APIVersion string            `json:"apiVersion"`
+	Kind       string            `json:"kind"`
+	Namespace  string            `json:"namespace"`
+	Name       string            `json:"name"`
+	Result     validators.Result `json:"result"`
+	Reason     string            `json:"reason,omitempty"`
+	// NewlyInvalid says that the object is invalid only after the planned change.
+	NewlyInvalid bool      `json:"newlyInvalid,omitempty"`
+	Errors       []Finding `json:"errors"`
+	Warnings     []Finding `json:"warnings"`
+	// Violations is nil unless constraints were evaluated.
+	Violations []Violation `json:"violations,omitzero"`
+	// Source is the text at Line, where that explains the Reason.
+	Source string `json:"-"`
+}
+
+// Finding is a validator's finding with its place.
+type Finding struct {
+	validators.Finding
+	Line int `json:"line,omitempty"`
+	// New says that the finding appears only after the planned change.
+	New bool `json:"new,omitempty"`
+	// Source is the text at Line, if it may be shown.
+	Source string `json:"-"`
+}
+
+// Violation is what one constraint says of an object at one enforcement point.
+type Violation struct {
+	Constraint       string `json:"constraint"`
+	EnforcementPoint string `json:"enforcementPoint"`
+	Action           string `json:"action"`
+	Message          string `json:"message"`
+}
+
+// SetVerdict fills in the result, its reason and its findings.
+func (r *Result) SetVerdict(verdict validators.Verdict) {
+	r.Result, r.Reason = verdict.Result, verdict.Reason
+	r.Errors, r.Warnings = wrap(verdict.Errors), wrap(verdict.Warnings)
+}
+
+func wrap(findings []validators.Finding) []Finding {
+	wrapped := make([]Finding, len(findings))
+	for i, finding := range findings {
+		wrapped[i].Finding = finding
+	}
+	return wrapped
+}
+
+// label names the object on one line: "Shoot garden-a/web".
+func (r *Result) label() string {
+	name := r.Name
+	if r.Namespace != "" && name != "" {
+		name = r.Namespace + "/" + name
+	}
+	return printable.Line(strings.TrimSpace(r.Kind+" "+name), maxShownBytes)
+}
+
+// place is "file:line", or as much of that as is known.
+func (r *Result) place(line int) string {
+	if r.File == "" || line == 0 {
+		return printable.Text(r.File)
+	}
+	return fmt.Sprintf("%s:%d", printable.Text(r.File), line)
+}
+
+const maxShownBytes = 2000
+
+type severity string
+
+const (
+	severityError     severity = "error"
+	severityWarning   severity = "warning"
+	severityUnchecked severity = "unchecked"
+	severityViolation severity = "violation"
+)
+
+// entry is one thing to tell a reader about a result. All its text is printable.
+type entry struct {
+	severity             severity
+	rule, field, message string
+	line                 int
+	source               string
+	isNew, preexisting   bool
+	// violations are those that repeat the message, each in words.
+	violations []string
+	// constraint stands in for the rule of a violation that repeats no finding.
+	constraint string
+}
+
+// sentence has the form of a violation's message.
+func (e entry) sentence() string {
+	return joinPresent(": ", e.rule, e.field, e.message)
+}
+
+func joinPresent(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+func (r *Result) entries() []entry {
+	var entries []entry
+	if r.Result == validators.Unchecked {
+		entries = append(entries, entry{severity: severityUnchecked, message: shown(r.Reason), line: r.Line, source: shown(r.Source)})
+	}
+	for _, finding := range r.Errors {
+		entries = append(entries, r.entryOf(finding, severityError))
+	}
+	for _, finding := range r.Warnings {
+		entries = append(entries, r.entryOf(finding, severityWarning))
+	}
+	if len(r.Violations) == 0 {
+		return entries
+	}
+
+	bySentence := map[string]int{}
+	for i, e := range entries {
+		bySentence[e.sentence()] = i
+		bySentence[e.rule+": "+e.field+": "+e.message] = i
+	}
+	for _, v := range r.Violations {
+		message := shown(v.Message)
+		i, repeats := bySentence[message]
+		if r.Result == validators.Unchecked && r.Reason != "" && strings.HasSuffix(v.Message, r.Reason) {
+			i, repeats = 0, true
+		}
+		if !repeats {
+			i, bySentence[message] = len(entries), len(entries)
+			entries = append(entries, entry{severity: severityViolation, message: message, line: r.Line, constraint: shown(v.Constraint)})
+		}
+		entries[i].violations = append(entries[i].violations, shown(fmt.Sprintf("violates %s: %s at %s", v.Constraint, v.Action, v.EnforcementPoint)))
+	}
+	return entries
+}
+
+func (r *Result) entryOf(f Finding, level severity) entry {
+	return entry{
+		severity: level, rule: shown(f.Rule), field: shown(f.Field), message: shown(f.Message),
+		line: cmp.Or(f.Line, r.Line), source: shown(f.Source), isNew: f.New, preexisting: f.Preexisting,
+	}
+}
+
+func shown(text string) string { return printable.Line(text, maxShownBytes) }
+
+// ruleName is the entry's rule, or what stands in for it in formats that need one.
+func (e entry) ruleName() string { return cmp.Or(e.rule, e.constraint, string(e.severity)) }

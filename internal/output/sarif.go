@@ -1,0 +1,107 @@
+package output
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/owenrumney/go-sarif/v2/sarif"
+)
+
+const projectURL = "https://github.com/fieldgate/fieldgate"
+
+// sarifText keeps a viewer from reading text as placeholders or links.
+var sarifText = strings.NewReplacer("{", "{{", "}", "}}", "](", "] (")
+
+type sarifFormat struct {
+	out *bufio.Writer
+	Options
+	run       *sarif.Run
+	ruleIndex map[string]int
+}
+
+func newSARIFFormat(out *bufio.Writer, options Options) *sarifFormat {
+	run := sarif.NewRunWithInformationURI("fieldgate", projectURL)
+	run.Tool.Driver.WithVersion(options.Version)
+	return &sarifFormat{out: out, Options: options, run: run, ruleIndex: map[string]int{}}
+}
+
+func (s *sarifFormat) add(r *Result) error {
+	for _, e := range r.entries() {
+		level := "error"
+		if e.severity == severityWarning {
+			level = "warning"
+		}
+		message := joinPresent("; ", append([]string{joinPresent(": ", r.label(), e.field, e.message)}, e.violations...)...)
+		result := sarif.NewRuleResult(e.ruleName()).
+			WithRuleIndex(s.describe(e)).
+			WithLevel(level).
+			WithMessage(sarif.NewTextMessage(sarifText.Replace(message))).
+			WithLocations([]*sarif.Location{sarifLocation(r, e)})
+		if s.Change != "" && e.rule != "" {
+			result.WithBaselineState(map[bool]string{true: "new", false: "unchanged"}[e.isNew])
+		}
+		s.run.Results = append(s.run.Results, result)
+	}
+	return nil
+}
+
+// describe lists the entry's rule, once, and returns its index.
+func (s *sarifFormat) describe(e entry) int {
+	id := e.ruleName()
+	if _, listed := s.ruleIndex[id]; !listed {
+		summary, why := s.explain(e)
+		rule := sarif.NewRule(id).
+			WithShortDescription(sarif.NewMultiformatMessageString(sarifText.Replace(summary))).
+			WithFullDescription(sarif.NewMultiformatMessageString(sarifText.Replace(cmp.Or(why, summary)))).
+			WithTextHelp(sarifText.Replace(joinPresent(" ", summary, why)))
+		s.ruleIndex[id] = len(s.run.Tool.Driver.Rules)
+		s.run.Tool.Driver.Rules = append(s.run.Tool.Driver.Rules, rule)
+	}
+	return s.ruleIndex[id]
+}
+
+func sarifLocation(r *Result, e entry) *sarif.Location {
+	location := sarif.NewLocation()
+	if r.File != "" {
+		physical := sarif.NewPhysicalLocation().WithArtifactLocation(sarif.NewSimpleArtifactLocation(fileURI(r.File)))
+		if e.line > 0 {
+			physical.WithRegion(sarif.NewRegion().WithStartLine(e.line))
+		}
+		location.WithPhysicalLocation(physical)
+	}
+	if r.Kind != "" {
+		name := shown(joinPresent("/", r.APIVersion, r.Kind, r.Namespace, r.Name))
+		location.AddLogicalLocations(sarif.NewLogicalLocation().WithFullyQualifiedName(name).WithKind("resource"))
+	}
+	return location
+}
+
+func fileURI(path string) string {
+	uri := url.URL{Path: filepath.ToSlash(filepath.Clean(path))}
+	if filepath.IsAbs(path) {
+		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
+	}
+	return uri.String()
+}
+
+func (s *sarifFormat) finish(totals *Totals) error {
+	invocation := s.run.AddInvocation(totals.Summary.Unchecked == 0)
+	for _, remark := range totals.remarks() {
+		invocation.AddTToolExecutionNotification(sarif.NewNotification().WithLevel("note").WithTextMessage(sarifText.Replace(remark)))
+	}
+	log, err := sarif.New(sarif.Version210)
+	if err != nil {
+		return err
+	}
+	log.AddRun(s.run)
+	text, err := json.Marshal(log)
+	if err == nil {
+		_, err = fmt.Fprintf(s.out, "%s\n", text)
+	}
+	return err
+}
