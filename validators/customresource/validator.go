@@ -1,5 +1,5 @@
 // Package customresource judges custom resources against their CRDs, as
-// kube-apiserver does.
+// kube-apiserver does and with its libraries.
 package customresource
 
 import (
@@ -7,21 +7,8 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"slices"
-	"sync"
 
-	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
-	"k8s.io/apimachinery/pkg/util/validation/field"
-	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -29,16 +16,10 @@ import (
 //go:embed sample.yaml
 var sample string
 
-var (
-	ruleSchema   = &validators.Rule{ID: "customresource/schema", Summary: "Every value meets the CRD's OpenAPI schema."}
-	ruleCEL      = &validators.Rule{ID: "customresource/cel", Summary: "Every CEL rule of the CRD holds."}
-	ruleListType = &validators.Rule{ID: "customresource/list-type", Summary: "Sets and keyed lists have no repeats."}
-	ruleVersion  = &validators.Rule{ID: "customresource/version", Summary: "The CRD serves the object's version."}
-)
-
 type validator struct{ installed, candidates *Catalog }
 
-// New returns the validator. Either catalog may be nil.
+// New returns the validator. It judges by the installed CRDs, or by the candidates
+// where a review's crds parameter asks for them. Either catalog may be nil.
 func New(installed, candidates *Catalog) validators.Validator {
 	return validator{installed, candidates}
 }
@@ -48,86 +29,110 @@ func (validator) Describe() validators.Description {
 		Name:       "customresource",
 		Summary:    "Custom resources, against installed or candidate CRDs.",
 		Parameters: []string{"crds"},
-		Rules:      []*validators.Rule{ruleSchema, ruleCEL, ruleListType, ruleVersion},
-		Sample:     sample,
+		Rules: []*validators.Rule{
+			ruleVersion, ruleDeprecatedVersion, ruleStatusSubresource,
+			ruleMetadata, ruleNamespace, ruleFinalizerName,
+			ruleSchema, ruleListType, ruleEmbeddedResource, ruleScale,
+			ruleCEL, ruleTransition,
+		},
+		Sample:          sample,
+		SampleTextField: "spec.storage",
 	}
 }
 
 func (v validator) Claim(kind schema.GroupVersionKind) validators.Claim {
-	if v.installed.find(kind.GroupKind()) != nil || v.candidates.find(kind.GroupKind()) != nil {
+	switch {
+	case v.installed.find(kind.GroupKind()) != nil || v.candidates.find(kind.GroupKind()) != nil:
 		return validators.Claimed
+	case v.installed == nil && v.candidates == nil:
+		// A review that asks for candidates must learn that there are none.
+		return validators.ClaimedOnRequest
+	default:
+		return validators.NotClaimed
 	}
-	return validators.NotClaimed
-}
-
-type compiled struct {
-	structure *structural.Structural
-	values    validation.SchemaValidator
-	rules     *cel.Validator
 }
 
 func (v validator) Validate(ctx context.Context, c *validators.Check) error {
+	crd, err := v.choose(c)
+	if err != nil {
+		return err
+	}
+	spec, err := crd.outline()
+	if err != nil {
+		return crd.unusable(err)
+	}
+	judged := &check{Check: c, crd: crd, spec: spec, version: spec.version(c.Kind.Version)}
+	if goOn, err := judged.served(); !goOn {
+		return err
+	}
+	compiled, err := crd.schema(ctx, c.Kind.Version)
+	if err != nil {
+		return err
+	}
+	judged.schema = compiled.root
+	return judged.judge(ctx)
+}
+
+// choice is the CRD that a review is judged by.
+type choice struct {
+	*definition
+	catalog   *Catalog
+	candidate bool
+	// replaces is the installed CRD of a candidate's kind, if there is one.
+	replaces *definition
+}
+
+func (v validator) choose(c *validators.Check) (choice, error) {
 	var parameters struct {
 		CRDs string `json:"crds"`
 	}
 	if err := c.DecodeParameters(&parameters); err != nil {
-		return err
+		return choice{}, err
 	}
-	d := v.installed.find(c.Kind.GroupKind())
+	installed := v.installed.find(c.Kind.GroupKind())
 	switch parameters.CRDs {
 	case "", "installed":
 	case "candidate":
 		if v.candidates == nil {
-			return errors.New("crds is candidate, but no candidate CRDs were given")
+			return choice{}, errors.New("the review asks for crds: candidate, but no candidate CRDs were given; pass --candidate-crds")
 		}
+		// A kind with no candidate keeps its installed CRD after the change.
 		if candidate := v.candidates.find(c.Kind.GroupKind()); candidate != nil {
-			d = candidate
+			return choice{definition: candidate, catalog: v.candidates, candidate: true, replaces: installed}, nil
 		}
 	default:
-		return fmt.Errorf("unknown value %q for crds; use installed or candidate", parameters.CRDs)
+		return choice{}, fmt.Errorf("unknown value %q for crds; use installed or candidate", parameters.CRDs)
 	}
-	if d == nil {
-		return validators.ErrSkip
+	if installed == nil {
+		return choice{}, validators.ErrSkip
 	}
-	i := slices.IndexFunc(d.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool {
-		return v.Name == c.Kind.Version && v.Served
+	return choice{definition: installed, catalog: v.installed}, nil
+}
+
+func (c choice) schema(ctx context.Context, version string) (*compiledSchema, error) {
+	key := schemaKey{crd: c.digest, version: version, candidate: c.candidate}
+	if c.replaces != nil {
+		key.replaces = c.replaces.digest
+	}
+	compiled, err := c.catalog.compiled.get(ctx, key, func() (*compiledSchema, error) {
+		if c.candidate {
+			return c.compileCandidate(version, c.replaces)
+		}
+		return c.compile(version)
 	})
-	if i < 0 {
-		c.NotSupported(ruleVersion, field.NewPath("apiVersion"), "the CRD does not serve this version")
-		return nil
+	if err != nil && ctx.Err() == nil {
+		return nil, c.unusable(fmt.Errorf("version %s: %w", version, err))
 	}
-	version := d.Spec.Versions[i]
-	if version.Schema == nil || version.Schema.OpenAPIV3Schema == nil {
-		return errors.New("the CRD has no schema")
+	return compiled, err
+}
+
+func (c choice) String() string {
+	if c.candidate {
+		return "the candidate CRD " + c.name
 	}
-	once, _ := d.versions.LoadOrStore(i, sync.OnceValues(func() (s compiled, err error) {
-		var props apiextensions.JSONSchemaProps
-		if err = apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(version.Schema.OpenAPIV3Schema, &props, nil); err != nil {
-			return s, err
-		}
-		if s.structure, err = structural.NewStructural(&props); err != nil {
-			return s, err
-		}
-		s.rules = cel.NewValidator(s.structure, true, celconfig.PerCallLimit)
-		s.values, _, err = validation.NewSchemaValidator(&props)
-		return s, err
-	}))
-	s, err := once.(func() (compiled, error))()
-	if err != nil {
-		return err
-	}
-	var object map[string]any
-	if err := utiljson.Unmarshal(c.Object, &object); err != nil {
-		return err
-	}
-	for _, path := range pruning.PruneWithOptions(object, s.structure, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}) {
-		c.UnknownField(field.NewPath(path), "unknown field")
-	}
-	defaulting.PruneNonNullableNullsWithoutDefaults(object, s.structure)
-	defaulting.Default(object, s.structure)
-	c.ReportErrors(ruleSchema, validation.ValidateCustomResource(nil, object, s.values)...)
-	c.ReportErrors(ruleListType, listtype.ValidateListSetsAndMaps(nil, s.structure, object)...)
-	errs, _ := s.rules.Validate(ctx, nil, s.structure, object, nil, celconfig.RuntimeCELCostBudget)
-	c.ReportErrors(ruleCEL, errs...)
-	return nil
+	return "the CRD " + c.name
+}
+
+func (c choice) unusable(cause error) error {
+	return fmt.Errorf("%s does not compile: %w", c, cause)
 }

@@ -1,0 +1,230 @@
+package customresource
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+	"github.com/google/cel-go/interpreter"
+	schemacel "k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	"k8s.io/apiserver/pkg/cel/common"
+
+	"github.com/fieldgate/fieldgate/internal/jsonscan"
+	"github.com/fieldgate/fieldgate/validators"
+)
+
+var ruleCEL = &validators.Rule{
+	ID:      "customresource/cel",
+	Summary: "Every CEL rule of the CRD holds, within the API server's cost limits.",
+	Why: "These are the CRD's x-kubernetes-validations. The API server lets an update keep a faulty value " +
+		"that it does not change; that is a warning.",
+	Refuses: []validators.Example{{Change: "spec.storage: Memory", Field: "spec.retentionHours"}},
+	Accepts: []validators.Example{{Change: "spec.storage: Memory\nspec.retentionHours: null"}},
+}
+
+var ruleTransition = &validators.Rule{
+	ID:      "customresource/cel-transition",
+	Summary: "Every CEL rule of the CRD that compares a value with oldSelf holds.",
+	Why:     "Such a rule applies where the old object has the value too, and with optionalOldSelf also where it has not.",
+	Refuses: []validators.Example{{As: validators.AsUpdate, Change: "spec.storage: Memory\nspec.retentionHours: null", Field: "spec.storage"}},
+	Accepts: []validators.Example{{As: validators.AsUpdate, Change: "spec.retentionHours: 24"}},
+}
+
+// errTooCostly ends an evaluation whose last finding says why.
+var errTooCostly = errors.New("the rules cost too much")
+
+// evaluation runs the rules on one object, in a fixed order and on one budget.
+type evaluation struct {
+	*check
+	ctx    context.Context
+	budget uint64
+}
+
+func (c *check) celRules(ctx context.Context) error {
+	var old any
+	if c.old != nil {
+		old = c.old.fields
+	}
+	e := evaluation{check: c, ctx: ctx, budget: celconfig.RuntimeCELCostBudget}
+	if err := e.walk(c.schema, c.object.fields, old, newTrail()); !errors.Is(err, errTooCostly) {
+		return err
+	}
+	return nil
+}
+
+func (e *evaluation) walk(n *node, value, old any, at trail) error {
+	if value == nil || !n.hasRules {
+		return nil
+	}
+	if len(n.rules) > 0 {
+		s := newSubject(n, value, old, at)
+		for _, rule := range n.rules {
+			if err := e.apply(rule, s); err != nil {
+				return err
+			}
+		}
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		oldMembers, _ := old.(map[string]any)
+		return e.walkMembers(n, value, oldMembers, at)
+	case []any:
+		oldItems, _ := old.([]any)
+		return e.walkItems(n, value, oldItems, at)
+	default:
+		return nil
+	}
+}
+
+func (e *evaluation) walkMembers(n *node, members, old map[string]any, at trail) error {
+	for _, p := range n.ruled {
+		if err := e.walk(p.node, members[p.name], old[p.name], append(at, step{key: p.name})); err != nil {
+			return err
+		}
+	}
+	if n.values == nil || !n.values.hasRules {
+		return nil
+	}
+	for _, key := range slices.Sorted(maps.Keys(members)) {
+		if err := e.walk(n.values, members[key], old[key], append(at, step{key: key, inMap: true})); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *evaluation) walkItems(n *node, items, old []any, at trail) error {
+	if n.items == nil || !n.items.hasRules {
+		return nil
+	}
+	byKey := common.MakeMapList(n, old)
+	for i, item := range items {
+		if err := e.walk(n.items, item, byKey.Get(item), at.item(i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// subject is the value that a schema's rules are about.
+type subject struct {
+	value, old    any
+	at            trail
+	self, oldSelf ref.Val
+	// optionalOld is that of the rule being applied.
+	optionalOld bool
+}
+
+func newSubject(n *node, value, old any, at trail) *subject {
+	schema := n.WithTypeAndObjectMeta()
+	s := &subject{value: value, old: old, at: at, self: common.UnstructuredToVal(value, schema)}
+	if old != nil {
+		s.oldSelf = common.UnstructuredToVal(old, schema)
+	}
+	return s
+}
+
+func (s *subject) ResolveName(name string) (any, bool) {
+	switch {
+	case name == schemacel.ScopedVarName:
+		return s.self, true
+	case name != schemacel.OldScopedVarName:
+		return nil, false
+	case !s.optionalOld:
+		return s.oldSelf, s.old != nil
+	case s.old == nil:
+		return types.OptionalNone, true
+	default:
+		return types.OptionalOf(s.oldSelf), true
+	}
+}
+
+func (*subject) Parent() interpreter.Activation { return nil }
+
+func (e *evaluation) apply(rule *celRule, s *subject) error {
+	r, err := rule.runnable()
+	if err != nil {
+		return e.crd.unusable(err)
+	}
+	f := fault{rule: ruleCEL, kind: field.ErrorTypeInvalid}
+	if r.usesOld {
+		f.rule = ruleTransition
+	}
+	switch {
+	case r.usesOld && s.old == nil && !rule.optionalOld, r.createOnly && e.Operation == validators.Stored, !e.Applies(f.rule):
+		return nil
+	case r.parsesQuantities && (anyWithin(s.value, isOddQuantity) || anyWithin(s.old, isOddQuantity)):
+		return fmt.Errorf("a CEL rule at %q would parse a quantity with an exponent of 1000 or more, which can take hours", s.at.then(""))
+	}
+
+	s.optionalOld = rule.optionalOld
+	result, err := e.run(r.evaluate, f.rule, s)
+	if err != nil || result == types.True {
+		return err
+	}
+	f.uncertain = slices.ContainsFunc(e.rounded.below(s.at), r.reads)
+	if failure, failed := result.(*types.Err); failed {
+		f.at, f.message = s.at.then(""), rule.failedToRun(failure)
+		e.add(f)
+		return nil
+	}
+
+	f.at, f.kind = s.at.then(r.fieldPath), rule.errorType()
+	f.ratcheted = !r.usesOld && e.old != nil && e.unchanged(ratchetedAt(s.at, 0))
+	var explanation ref.Val
+	if r.explain != nil {
+		if explanation, err = e.run(r.explain, f.rule, s); err != nil {
+			return err
+		}
+	}
+	f.message = rule.message(explanation, s)
+	e.add(f)
+	return nil
+}
+
+// run returns a program's value, which may be a CEL error. A Go error ends the evaluation.
+func (e *evaluation) run(program cel.Program, rule *validators.Rule, s *subject) (ref.Val, error) {
+	result, details, err := program.ContextEval(e.ctx, s)
+	if e.ctx.Err() != nil {
+		return nil, e.ctx.Err()
+	}
+	var cost uint64
+	if actual := details.ActualCost(); actual != nil {
+		cost = *actual
+	}
+	switch {
+	case cost > celconfig.PerCallLimit:
+		return nil, e.tooCostly(rule, s, "a CEL rule exceeds the cost limit of %d for one rule", celconfig.PerCallLimit)
+	case cost > e.budget:
+		return nil, e.tooCostly(rule, s, "the CEL rules exceed the cost budget of %d for one object", celconfig.RuntimeCELCostBudget)
+	case result == nil:
+		result = types.WrapErr(err)
+	}
+	e.budget -= cost
+	return result, nil
+}
+
+func (e *evaluation) tooCostly(rule *validators.Rule, s *subject, format string, limit int) error {
+	f := fault{rule: rule, kind: field.ErrorTypeInvalid, at: s.at.then("")}
+	f.message = fmt.Sprintf(format, limit) + "; use fewer or shorter values"
+	e.add(f)
+	// A finding about the whole object is new whenever anything changes, so no
+	// change goes unjudged behind a preexisting one.
+	if e.Operation != validators.Create {
+		f.at, f.message = "", "the remaining CEL rules did not run, as an earlier one cost too much"
+		e.add(f)
+	}
+	return errTooCostly
+}
+
+func isOddQuantity(value any) bool {
+	text, isText := value.(string)
+	return isText && jsonscan.IsOddQuantity([]byte(text))
+}
