@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
 
+	"github.com/fieldgate/fieldgate/internal/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
@@ -50,4 +52,35 @@ func catalogOf(t testing.TB, crds ...[]byte) *Catalog {
 
 func queueValidator(t testing.TB) validators.Validator {
 	return New(catalogOf(t, documents(t, queueCRDFile)...), nil)
+}
+
+const asCandidate = `{"crds":"candidate"}`
+
+const thingCRD = `
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: things.example.com}
+spec:
+  group: example.com
+  names: {kind: Thing, plural: things}
+  scope: Namespaced
+  versions:
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
+`
+
+// crdWith returns the CRD of Things with this schema for their spec, and other changes.
+func crdWith(t testing.TB, specSchema string, changes ...string) []byte {
+	t.Helper()
+	spec := fmt.Sprintf("spec.versions[0].schema.openAPIV3Schema.properties.spec: %s", ruletest.JSON(t, specSchema))
+	return ruletest.JSON(t, thingCRD, append([]string{spec}, changes...)...)
+}
+
+func thing(t testing.TB, changes ...string) []byte {
+	t.Helper()
+	return ruletest.JSON(t, "{apiVersion: example.com/v1, kind: Thing, metadata: {name: a, namespace: shop}}", changes...)
+}
+
+// fromCluster marks a CRD as one that a server has stored.
+func fromCluster(crd []byte) []byte {
+	return bytes.Replace(crd, []byte(`"metadata":{`), []byte(`"metadata":{"uid":"1",`), 1)
 }

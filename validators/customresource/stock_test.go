@@ -2,6 +2,7 @@ package customresource
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"flag"
@@ -27,6 +28,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/endpoints/request"
 	"k8s.io/apiserver/pkg/registry/rest"
+	"k8s.io/klog/v2"
 
 	"github.com/fieldgate/fieldgate/internal/crtest"
 	"github.com/fieldgate/fieldgate/internal/ruletest"
@@ -93,7 +95,7 @@ func (s *stock) review(ctx context.Context, review validators.Review) (errs []va
 	if err != nil {
 		return nil, nil, err
 	}
-	ctx = request.WithNamespace(ctx, "default")
+	ctx = request.WithNamespace(klog.NewContext(ctx, klog.Logger{}), cmp.Or(object.GetNamespace(), "default"))
 	if review.Operation == validators.Create {
 		rest.WipeObjectMetaSystemFields(object)
 		rest.FillObjectMetaSystemFields(object)
@@ -150,7 +152,6 @@ func compareWithStock(t *testing.T, crd []byte, seeds [][]byte, writes int) {
 	for number := 0; number < writes && differences < 8; number++ {
 		var seed map[string]any
 		must(0, utiljson.Unmarshal(seeds[rng.IntN(len(seeds))], &seed))
-		seed["metadata"].(map[string]any)["namespace"] = "default"
 		review := server.write(rng, seed, number)
 		got := set.Review(t.Context(), review)
 		want, unknown, malformed := server.review(t.Context(), review)
