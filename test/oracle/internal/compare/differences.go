@@ -38,11 +38,11 @@ func (r *Run) Differences(t testing.TB, misspelt []Misspelling) *Differences {
 	return &Differences{Speller: NewSpeller(t, misspelt), t: t, run: r, groups: map[string]*group{}}
 }
 
-// Compare wants the verdict's errors to have upstream's paths and types, as sets.
-// A map key may be written after a dot or in brackets.
-func (d *Differences) Compare(mutant int, review validators.Review, verdict validators.Verdict, upstream field.ErrorList) {
+// Count is for a caller that compares by itself: it counts a mutant, and prints it
+// if -mutant asks for that.
+func (d *Differences) Count(review validators.Review, verdict validators.Verdict, refused bool, upstream any) {
 	d.compared++
-	if len(upstream) > 0 {
+	if refused {
 		d.refused++
 	}
 	if d.run.only >= 0 {
@@ -52,6 +52,12 @@ func (d *Differences) Compare(mutant int, review validators.Review, verdict vali
 		}
 		d.t.Logf("review: %s\nfieldgate: %+v\nupstream: %v", text, verdict, upstream)
 	}
+}
+
+// Compare wants the verdict's errors to have upstream's paths and types, as sets.
+// A map key may be written after a dot or in brackets.
+func (d *Differences) Compare(mutant int, review validators.Review, verdict validators.Verdict, upstream field.ErrorList) {
+	d.Count(review, verdict, len(upstream) > 0, upstream)
 	if verdict.Result != validators.Valid && verdict.Result != validators.Invalid {
 		d.Add(mutant, "no verdict", fmt.Sprintf("%s: %s", verdict.Result, verdict.Reason))
 		return
@@ -107,7 +113,7 @@ func (d *Differences) Report() {
 	for _, g := range groups[:min(len(groups), maxGroupsShown)] {
 		d.t.Errorf("%dx %s\n    -mutant %d: %.300s", g.count, g.title, g.firstMutant, g.example)
 	}
-	if d.run.isCI() {
+	if d.run.IsCI() {
 		for _, row := range d.Unused() {
 			d.t.Errorf("no mutant made upstream report %s; remove the row, or add a hint that reaches it", row.Upstream)
 		}

@@ -55,6 +55,7 @@ func (r *Run) Mutants() iter.Seq2[int, *rand.Rand] {
 	}
 }
 
-func (r *Run) isCI() bool {
+// IsCI says whether the flags have their defaults.
+func (r *Run) IsCI() bool {
 	return r.Count == r.ciCount && r.seed == ciSeed && r.only < 0
 }
