@@ -50,14 +50,14 @@ func (c *check) updateTemplate(t, old *revisionTemplate, owner *metav1.ObjectMet
 		return
 	}
 	c.alignDefaults(&t.Spec, &old.Spec, owner)
-	if !same(t, old) {
+	if !same(c, t, old) {
 		c.Forbidden(reusedRevisionNameRule, templateMetadataPath.Child("name"), "the template has changed, so it needs a new name, or none")
 	}
 }
 
 func (c *check) updateRevision(spec, old *revisionSpec) {
 	c.alignDefaults(spec, old, nil)
-	if !same(spec, old) {
+	if !same(c, spec, old) {
 		c.Forbidden(immutableRevisionRule, specPath, "cannot change; create a new Revision")
 	}
 }
@@ -89,8 +89,12 @@ func lacksReadinessDefaults(spec *revisionSpec) bool {
 	return false
 }
 
-// same tells an empty list from a missing one, as Knative does.
-func same[T any](a, b *T) bool {
+// same tells an empty list from a missing one, as Knative does. A manifest's empty
+// lists may have been dropped on their way to the cluster.
+func same[T any](c *check, a, b *T) bool {
+	if c.Manifest {
+		return equality.Semantic.DeepEqual(a, b)
+	}
 	return equality.Semantic.DeepEqualWithNilDifferentFromEmpty(a, b)
 }
 
