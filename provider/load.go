@@ -13,15 +13,20 @@ const (
 	// smallRequestBytes holds nearly every real review. The number of pending
 	// requests bounds the memory of those that are no larger.
 	smallRequestBytes = 256 << 10
-	// largeRequestBudget is shared by larger ones. Decoded, an object can take
-	// twenty times its size.
+	// largeRequestBudget is shared by larger ones.
 	largeRequestBudget = 24 << 20
+
+	// Decoded and reported on, the two bytes of {} can take a kilobyte. So the
+	// running reviews that have more than fewValues share a budget of values, which
+	// holds an update of an object of etcd's 1.5 MiB at 7 bytes a value.
+	fewValues   = 5_000
+	valueBudget = 500_000
 )
 
 // load bounds the work and the memory that requests may hold.
 type load struct {
-	pending, largeBytes *semaphore.Weighted
-	slots               chan struct{}
+	pending, largeBytes, values *semaphore.Weighted
+	slots                       chan struct{}
 	// abandoned counts the slots of reviews that have outlived their request.
 	abandoned atomic.Int64
 }
@@ -30,6 +35,7 @@ func newLoad(concurrent, pending int) *load {
 	return &load{
 		pending:    semaphore.NewWeighted(int64(pending)),
 		largeBytes: semaphore.NewWeighted(largeRequestBudget),
+		values:     semaphore.NewWeighted(valueBudget),
 		slots:      make(chan struct{}, concurrent),
 	}
 }
@@ -80,18 +86,28 @@ func (c *claim) release() {
 // slot is the right to run one review.
 type slot struct {
 	claim               *claim
+	values              int64
 	mutex               sync.Mutex
 	finished, abandoned bool
 }
 
-func (c *claim) takeSlot(ctx context.Context) (*slot, error) {
+var errNoMemory = errors.New("overloaded: other large requests hold the memory for them; try again")
+
+func (c *claim) takeSlot(ctx context.Context, values int) (*slot, error) {
 	select {
 	case c.load.slots <- struct{}{}:
-		c.holders.Add(1)
-		return &slot{claim: c}, nil
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
+	taken := &slot{claim: c}
+	if values > fewValues {
+		if taken.values = int64(values); !c.load.values.TryAcquire(taken.values) {
+			<-c.load.slots
+			return nil, errNoMemory
+		}
+	}
+	c.holders.Add(1)
+	return taken, nil
 }
 
 func (s *slot) abandon() {
@@ -110,6 +126,7 @@ func (s *slot) finish() {
 	if s.abandoned {
 		s.claim.load.abandoned.Add(-1)
 	}
+	s.claim.load.values.Release(s.values)
 	<-s.claim.load.slots
 	s.claim.release()
 }

@@ -97,8 +97,17 @@ func TestOverloadIsShed(t *testing.T) {
 }
 
 func TestLargeRequestsAreShedAndSmallOnesAnswered(t *testing.T) {
+	t.Run("many bytes", func(t *testing.T) {
+		testShedding(t, append(Request(key(t, slow)), bytes.Repeat([]byte(" "), 15<<20)...))
+	})
+	t.Run("many values", func(t *testing.T) {
+		object := strings.Replace(string(ruletest.JSON(t, oven.Sample, slow)), `"trays":[`, `"trays":[`+strings.Repeat("{},", 150_000), 1)
+		testShedding(t, Request(Key(validators.Review{Object: []byte(object)})))
+	})
+}
+
+func testShedding(t *testing.T, large []byte) {
 	e, g, _ := serveBehindGate(t, patient)
-	large := append(Request(key(t, slow)), bytes.Repeat([]byte(" "), 15<<20)...)
 	post := func() (Reply, error) { return e.Post(t.Context(), e.Client, bytes.NewReader(large)) }
 	var first, burst sync.WaitGroup
 	first.Go(func() {

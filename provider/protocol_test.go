@@ -60,6 +60,7 @@ func TestEveryKeyGetsItsItemInOrder(t *testing.T) {
 		{key: `{"object": {}, "manifest": "yes"}`, echoed: true, failure: "manifest must be true or false"},
 		{key: `{"object": {}, "subresource": "", "echoKey": false}`, failure: `did you mean "subResource"?`},
 		{key: deep, echoed: true, failure: "limit of 256 levels"},
+		{key: `{"echoKey": false, "object": {"a": [` + strings.Repeat("0,", 500_000) + "0]}}", failure: "limit of 500000 values"},
 	}
 	var keys []string
 	for _, test := range tests {

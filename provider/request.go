@@ -47,7 +47,7 @@ func readBody(r *http.Request, held *claim) ([]byte, *refusal) {
 			size = maxRequestBytes
 		}
 		if !held.reserve(size) {
-			return nil, &refusal{http.StatusServiceUnavailable, reasonOverload, "overloaded: other large requests hold the memory for them; try again"}
+			return nil, &refusal{http.StatusServiceUnavailable, reasonOverload, errNoMemory.Error()}
 		}
 		body.Grow(max(int(r.ContentLength)-body.Len(), 0) + bytes.MinRead)
 		_, err = body.ReadFrom(io.LimitReader(r.Body, int64(maxRequestBytes+1-body.Len())))
@@ -118,6 +118,7 @@ func decodeRequest(body []byte) ([]string, *refusal) {
 type keyedReview struct {
 	validators.Review
 	EchoKey *bool `json:"echoKey"`
+	values  int
 }
 
 var errTooDeep = fmt.Errorf("is nested more deeply than the limit of %d levels", jsonscan.MaxDepth)
@@ -129,13 +130,14 @@ func decodeKey(key string) (keyedReview, error) {
 	if err != nil {
 		return review, err
 	}
-	// The review itself is one level around the object.
-	if jsonscan.Scan(text).Depth > jsonscan.MaxDepth+1 {
+	scanned := jsonscan.Scan(text)
+	if err := withinLimits(scanned); err != nil {
 		// Only to learn whether to echo the key; the refusal stands either way.
 		_ = decode.Plain(text, &review)
-		return review, errTooDeep
+		return review, err
 	}
 	faults, err := decode.Into(text, &review, decode.Options{FindUnknown: true})
+	review.values = scanned.Values
 	switch {
 	case err != nil:
 		return review, fmt.Errorf("is not a review: %w", err)
@@ -147,6 +149,16 @@ func decodeKey(key string) (keyedReview, error) {
 		return review, errors.New(`is not a review: it needs an "object" that is a JSON object`)
 	}
 	return review, nil
+}
+
+func withinLimits(review jsonscan.Document) error {
+	switch {
+	case review.Depth > jsonscan.MaxDepth+1: // The review is one level around the object.
+		return errTooDeep
+	case review.Values > valueBudget:
+		return fmt.Errorf("holds more than the limit of %d values", valueBudget)
+	}
+	return nil
 }
 
 func keyText(key string) ([]byte, error) {

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,8 +31,11 @@ func (s *Server) validate(w http.ResponseWriter, r *http.Request) {
 		s.refuse(w, r, refused)
 		return
 	}
-	response := s.answerAll(ctx, keys, held)
-	if response.SystemError != "" && r.Context().Err() == nil {
+	response, err := s.answerAll(ctx, keys, held)
+	switch {
+	case errors.Is(err, errNoMemory):
+		s.noteRefusal(r, reasonOverload)
+	case err != nil && r.Context().Err() == nil:
 		s.noteRefusal(r, reasonDeadline)
 	}
 	s.respond(w, http.StatusOK, response)
@@ -51,14 +55,14 @@ func (s *Server) accept(r *http.Request, held *claim) ([]string, *refusal) {
 	return decodeRequest(body)
 }
 
-// answerAll gives one item for each key, in order.
-func (s *Server) answerAll(ctx context.Context, keys []string, held *claim) externaldata.Response {
+// answerAll gives one item for each key, in order. The error is the response's system error.
+func (s *Server) answerAll(ctx context.Context, keys []string, held *claim) (externaldata.Response, error) {
 	items := make([]externaldata.Item, len(keys))
-	late := make([]error, len(keys))
+	shed := make([]error, len(keys))
 	var next atomic.Int64
 	work := func() {
 		for i := int(next.Add(1)) - 1; i < len(keys); i = int(next.Add(1)) - 1 {
-			items[i], late[i] = s.answer(ctx, keys[i], held)
+			items[i], shed[i] = s.answer(ctx, keys[i], held)
 		}
 	}
 	var others sync.WaitGroup
@@ -68,18 +72,19 @@ func (s *Server) answerAll(ctx context.Context, keys []string, held *claim) exte
 	work()
 	others.Wait()
 
-	response := externaldata.Response{Idempotent: true, Items: items}
-	for i, err := range late {
+	for i, err := range shed {
 		if err != nil {
 			// Under its own key, Gatekeeper would cache this passing failure.
 			items[i] = externaldata.Item{Key: constantKey, Value: unchecked(err)}
-			response.Idempotent, response.SystemError = false, err.Error()
 		}
 	}
-	return response
+	if err := cmp.Or(shed...); err != nil {
+		return externaldata.Response{Items: items, SystemError: err.Error()}, err
+	}
+	return externaldata.Response{Items: items, Idempotent: true}, nil
 }
 
-// answer returns an error only if the time ran out.
+// answer returns an error only if time or memory ran out.
 func (s *Server) answer(ctx context.Context, key string, held *claim) (externaldata.Item, error) {
 	if ctx.Err() != nil {
 		return externaldata.Item{}, context.Cause(ctx)
@@ -96,7 +101,7 @@ func (s *Server) answer(ctx context.Context, key string, held *claim) (externald
 	}
 
 	start := time.Now()
-	verdict, err := s.reviewInTime(ctx, review.Review, held)
+	verdict, err := s.reviewInTime(ctx, review, held)
 	if err != nil {
 		verdict = unchecked(err)
 	}
@@ -108,8 +113,8 @@ func (s *Server) answer(ctx context.Context, key string, held *claim) (externald
 var errSlowReviews = errors.New("no verdict within the shortened deadline: recent reviews were slow, and would hold up Gatekeeper")
 
 // reviewInTime returns by the deadline even if the validator does not.
-func (s *Server) reviewInTime(ctx context.Context, review validators.Review, held *claim) (validators.Verdict, error) {
-	running, err := held.takeSlot(ctx)
+func (s *Server) reviewInTime(ctx context.Context, review keyedReview, held *claim) (validators.Verdict, error) {
+	running, err := held.takeSlot(ctx, review.values)
 	if err != nil {
 		return validators.Verdict{}, err
 	}
@@ -132,7 +137,7 @@ func (s *Server) reviewInTime(ctx context.Context, review validators.Review, hel
 				done <- unchecked(fmt.Errorf("the reviewer panicked: %v", cause))
 			}
 		}()
-		done <- s.reviewer.Review(ctx, review)
+		done <- s.reviewer.Review(ctx, review.Review)
 	}()
 	select {
 	case verdict := <-done:

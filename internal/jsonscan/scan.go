@@ -20,6 +20,8 @@ type Document struct {
 	JSON []byte
 	// Depth is the deepest nesting of objects and lists.
 	Depth int
+	// Values is about the number of values, which decides the memory to decode them.
+	Values int
 	// Rounded lists the paths of the integers that may have lost precision.
 	Rounded []string
 	// OddQuantity says that some value matches IsOddQuantity.
@@ -40,7 +42,10 @@ func Scan(text []byte) Document {
 			i = end
 		case c == '{' || c == '[':
 			depth++
+			doc.Values++
 			doc.Depth = max(doc.Depth, depth)
+		case c == ',':
+			doc.Values++
 		case c == '}' || c == ']':
 			depth--
 		case c == '-' || isDigit(c):
