@@ -30,6 +30,45 @@ e2e: ## Test the chart under real etcd, kube-apiserver and Gatekeeper, built fro
 	for tool in etcd kube-apiserver gatekeeper helm; do test/tools/build $$tool >/dev/null || exit; done
 	go test -tags e2e -count=1 -p=1 -timeout=30m ./test/cluster ./test/e2e
 
+.PHONY: race
+race: ## Test the provider under load with the race detector, which needs a C compiler
+	CGO_ENABLED=1 go test -race ./provider ./test/reliability
+
+.PHONY: binary-tests
+binary-tests: ## Test the built binary: SIGTERM, huge requests, the release archive and go install
+	go test -tags e2e -count=1 -p=1 -skip=NothingGrows ./test/reliability ./test/install
+
+.PHONY: soak
+soak: ## Send a million reviews from 64 clients, and check every verdict
+	go test -count=1 -timeout=1h -v ./test/reliability -reviews=1000000 -deadline=700ms
+
+FUZZTIME ?= 5m
+
+.PHONY: fuzz
+fuzz: ## Run each fuzz target for FUZZTIME
+	set -e; git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ target; do \
+		go test -run='^$$' -fuzz="^$$target$$" -fuzztime=$(FUZZTIME) ./$$(dirname $$file); \
+	done
+
+.PHONY: bench
+bench: ## Measure against upstream and the peers; BENCH=Admission picks by name
+	test/bench/run $(BENCH)
+
+VERSION ?= $(shell git describe --tags --always --dirty)
+PLATFORMS ?= $(shell go env GOOS)/$(shell go env GOARCH)
+DIST ?= dist
+DIST_FLAGS ?= -trimpath
+
+.PHONY: dist
+dist: ## Write a release archive for each of PLATFORMS, such as "linux/amd64 darwin/arm64"
+	set -e; mkdir -p $(DIST); for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; name=fieldgate_$(VERSION)_$${os}_$$arch; \
+		GOOS=$$os GOARCH=$$arch go build $(DIST_FLAGS) -ldflags='-s -w -X main.version=$(VERSION)' -o $(DIST)/$$name/ ./cmd/fieldgate; \
+		cp -R LICENSE README.md docs examples policies $(DIST)/$$name; \
+		tar -C $(DIST) -czf $(DIST)/$$name.tar.gz $$name; \
+		rm -r $(DIST)/$$name; \
+	done; cd $(DIST); shasum -a 256 *.tar.gz >SHA256SUMS
+
 .PHONY: lint
 lint: ## Run go vet and golangci-lint
 	set -e; linter=$$(test/tools/build golangci-lint); for module in $(MODULES); do \
