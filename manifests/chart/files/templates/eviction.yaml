@@ -19,6 +19,12 @@ spec:
             allowPreexisting:
               description: Whether an update that adds no new finding passes. The default is true.
               type: boolean
+            clockToleranceSeconds:
+              description: How far the provider's clock may be from the time at which the API
+                server judged a write. The default is 60 at admission, and 0 for files.
+              maximum: 86400
+              minimum: 0
+              type: integer
             exempt:
               description: Rule IDs to leave out. A * stands for any part of a name, as in knative/reserved-*.
               items:
@@ -62,7 +68,15 @@ spec:
 
               import data.lib.fieldgate
 
-              violation contains found if some found in fieldgate.violations("eviction")
+              violation contains found if {
+                some found in fieldgate.violations("eviction") with input.parameters as parameters
+              }
+
+              # Only a request from the API server has a user. The server has judged its times
+              # already, a moment ago and by another clock, and that must not turn into a denial.
+              parameters := object.union({"clockToleranceSeconds": 60}, fieldgate.parameters) if {
+                is_string(input.review.userInfo.username)
+              } else := fieldgate.parameters
             libs:
               - |
                 # Asks the provider about the object under review and turns its verdict into violations.
