@@ -70,7 +70,9 @@ func (s *Server) Serve(ctx context.Context, listeners Listeners, settings TLS) e
 	if err := listeners.Provider.Close(); err != nil {
 		return err
 	}
-	<-mainEnded
+	if err := <-mainEnded; !errors.Is(err, net.ErrClosed) {
+		return err
+	}
 	busy.await(2*clientTimeout + s.options.Deadline)
 	s.options.Logger.Info("stopped")
 	return nil
@@ -78,14 +80,13 @@ func (s *Server) Serve(ctx context.Context, listeners Listeners, settings TLS) e
 
 func (s *Server) httpServer(handler http.Handler) *http.Server {
 	return &http.Server{
-		Handler:        handler,
-		ReadTimeout:    clientTimeout + s.options.Deadline,
-		WriteTimeout:   2*clientTimeout + s.options.Deadline,
-		IdleTimeout:    idleTimeout,
-		MaxHeaderBytes: 16 << 10,
-		ErrorLog:       slog.NewLogLogger(s.options.Logger.Handler(), slog.LevelWarn),
-
+		Handler:           handler,
 		ReadHeaderTimeout: clientTimeout,
+		ReadTimeout:       clientTimeout + s.options.Deadline,
+		WriteTimeout:      2*clientTimeout + s.options.Deadline,
+		IdleTimeout:       idleTimeout,
+		MaxHeaderBytes:    16 << 10,
+		ErrorLog:          slog.NewLogLogger(s.options.Logger.Handler(), slog.LevelWarn),
 	}
 }
 
