@@ -14,6 +14,8 @@ type Pairing struct {
 	listKeys    func(list string) []string
 	// items holds, for each list visited, the old index of each item or -1.
 	items map[string][]int
+
+	documents, oldDocuments documents
 }
 
 // usualKeys identify the items of Kubernetes lists, in order of preference.
@@ -22,7 +24,7 @@ var usualKeys = []string{"name", "key", "type", "id", "mountPath", "tag"}
 // Pair decodes two versions of an object. listKeys, which may be nil, returns the
 // fields that identify an item of the list at a path.
 func Pair(object, old []byte, listKeys func(list string) []string) (*Pairing, error) {
-	p := &Pairing{listKeys: listKeys, items: map[string][]int{}}
+	p := &Pairing{listKeys: listKeys, items: map[string][]int{}, documents: documents{}, oldDocuments: documents{}}
 	if err := utiljson.Unmarshal(object, &p.object); err != nil {
 		return nil, err
 	}
@@ -31,14 +33,14 @@ func Pair(object, old []byte, listKeys func(list string) []string) (*Pairing, er
 
 // OldPlace names a path of the old object in a way that does not depend on its spelling.
 func (p *Pairing) OldPlace(path string) string {
-	at := Resolve(p.old, path)
+	at := p.oldDocuments.resolve(p.old, path)
 	return place(at.Steps, at.Missing)
 }
 
 // UnchangedPlace returns the OldPlace that a path of the object corresponds to, if
 // the value there is the same, or is missing in both.
 func (p *Pairing) UnchangedPlace(path string) (string, bool) {
-	at := Resolve(p.object, path)
+	at := p.documents.resolve(p.object, path)
 	oldSteps := slices.Clone(at.Steps)
 	node, oldNode := p.object, p.old
 	for i, step := range at.Steps {
@@ -53,8 +55,8 @@ func (p *Pairing) UnchangedPlace(path string) (string, bool) {
 			node, oldNode = list[step.Index], oldList[index]
 			continue
 		}
-		members, _ := embedded(node).(map[string]any)
-		oldMembers, _ := embedded(oldNode).(map[string]any)
+		members, _ := p.documents.embedded(at.Steps[:i], node).(map[string]any)
+		oldMembers, _ := p.oldDocuments.embedded(oldSteps[:i], oldNode).(map[string]any)
 		var existed bool
 		if oldNode, existed = oldMembers[step.Key]; !existed {
 			return "", false

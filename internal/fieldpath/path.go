@@ -52,9 +52,17 @@ type Location struct {
 // the tree decides where each ends. A path may go on into a string that holds a
 // YAML or JSON object.
 func Resolve(tree any, path string) Location {
+	return documents{}.resolve(tree, path)
+}
+
+// documents holds what the strings of one tree parse to, by their paths, so that
+// many findings in one string cost one parse.
+type documents map[string]any
+
+func (d documents) resolve(tree any, path string) Location {
 	at := Location{Value: tree, Missing: path}
 	for at.Missing != "" {
-		step, child, rest, found := descend(embedded(at.Value), at.Missing)
+		step, child, rest, found := descend(d.embedded(at.Steps, at.Value), at.Missing)
 		if !found {
 			break
 		}
@@ -63,12 +71,20 @@ func Resolve(tree any, path string) Location {
 	return at
 }
 
-func embedded(value any) any {
-	var document map[string]any
-	if text, isText := value.(string); isText && yaml.Unmarshal([]byte(text), &document) == nil && document != nil {
-		return document
+func (d documents) embedded(at []Step, value any) any {
+	text, isText := value.(string)
+	if !isText {
+		return value
 	}
-	return value
+	path := Join(at).String()
+	if d[path] == nil {
+		d[path] = value
+		var document map[string]any
+		if yaml.Unmarshal([]byte(text), &document) == nil && document != nil {
+			d[path] = document
+		}
+	}
+	return d[path]
 }
 
 func descend(node any, path string) (step Step, child any, rest string, found bool) {
