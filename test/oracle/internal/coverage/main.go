@@ -81,8 +81,15 @@ func gate(name string, testFlags []string, showUncovered bool) error {
 
 func execute(dir, program string, args ...string) error {
 	command := exec.Command(program, args...)
-	command.Dir, command.Stdout, command.Stderr = dir, os.Stdout, os.Stderr
-	if err := command.Run(); err != nil {
+	command.Dir, command.Stderr = dir, os.Stderr
+	output, err := command.Output()
+	for line := range strings.Lines(string(output)) {
+		// Go's own figure is for whole packages, most of which is about other kinds.
+		if !strings.HasPrefix(line, "coverage: ") {
+			fmt.Print(line)
+		}
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %w", filepath.Base(program), err)
 	}
 	return nil
