@@ -171,6 +171,9 @@ func looksLikeConfiguration(text string) bool {
 		if content == "" || content[0] == '#' || strings.HasPrefix(content, "---") {
 			continue
 		}
+		if strings.HasPrefix(content, "```") {
+			return false
+		}
 		depth := strings.Index(line, content)
 		if indent < 0 {
 			if content[0] == '{' && !strings.HasPrefix(content, "{{") {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -75,8 +76,7 @@ func (c check) metadata(policy metadataPolicy, meta, old *metav1.ObjectMeta) {
 		c.ReportErrors(ruleMetadata, apivalidation.ValidateObjectMetaUpdate(meta, old, metadataPath)...)
 	}
 	if c.isStatusUpdate() {
-		anyName := func(string, bool) []string { return nil }
-		c.ReportErrors(ruleMetadata, apivalidation.ValidateObjectMeta(meta, policy.namespaced, anyName, metadataPath)...)
+		c.ReportErrors(ruleMetadata, apivalidation.ValidateObjectMeta(meta, policy.namespaced, storableName, metadataPath)...)
 		return
 	}
 	c.ReportErrors(ruleMetadata, apivalidation.ValidateObjectMeta(meta, policy.namespaced, policy.name, metadataPath)...)
@@ -88,8 +88,21 @@ func (c check) metadata(policy metadataPolicy, meta, old *metav1.ObjectMeta) {
 	}
 }
 
-// The API server cuts a generateName to this length, and adds five characters.
-const longestNamePrefix = 58
+// storableName is what the API server asks of every name.
+func storableName(name string, isPrefix bool) []string {
+	if isPrefix {
+		return content.IsPathSegmentPrefix(name)
+	}
+	return content.IsPathSegmentName(name)
+}
+
+// generateName stands in for the API server, which cuts the prefix and adds five characters.
+func generateName(meta *metav1.ObjectMeta) {
+	const longestPrefix = 58
+	if meta.Name == "" && meta.GenerateName != "" {
+		meta.Name = meta.GenerateName[:min(len(meta.GenerateName), longestPrefix)] + "xxxxx"
+	}
+}
 
 func (c check) completeMetadata(policy metadataPolicy, meta, old *metav1.ObjectMeta) {
 	meta.Generation = 1
@@ -97,15 +110,17 @@ func (c check) completeMetadata(policy metadataPolicy, meta, old *metav1.ObjectM
 		meta.Namespace = ""
 	}
 	if old == nil {
-		if meta.Name == "" && meta.GenerateName != "" {
-			meta.Name = meta.GenerateName[:min(len(meta.GenerateName), longestNamePrefix)] + "xxxxx"
-		}
+		generateName(meta)
 		if c.Manifest && policy.namespaced {
 			meta.Namespace = cmp.Or(meta.Namespace, constants.GardenNamespace)
 		}
 		return
 	}
 
+	if old.Name == "" {
+		generateName(meta)
+		generateName(old)
+	}
 	if !policy.namespaced {
 		old.Namespace = ""
 	} else if c.Manifest {

@@ -1,7 +1,7 @@
 package gardenlet
 
 import (
-	"slices"
+	_ "embed"
 
 	config "github.com/gardener/gardener/pkg/apis/config/gardenlet/v1alpha1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -48,8 +48,8 @@ var (
 	}
 )
 
-// Every Kubernetes-style component takes these beside its own gates.
-var gateGroups = []string{"AllAlpha", "AllBeta"}
+//go:embed library-gates.yaml
+var libraryGates []byte
 
 func (c check) featureGates(at *field.Path, gates map[string]bool) {
 	if !c.Applies(ruleFeatureGate) {
@@ -58,7 +58,6 @@ func (c check) featureGates(at *field.Path, gates map[string]bool) {
 	for name, enabled := range gates {
 		at := fieldpath.Member(at, name)
 		switch gate, known := c.gates[name]; {
-		case slices.Contains(gateGroups, name):
 		case !known:
 			c.Unrecognised().Invalid(ruleFeatureGate, at, "a gardenlet has no such feature gate; %s", suggest.Remedy(name, c.gardenletGates))
 		case !gate.Gardenlet:

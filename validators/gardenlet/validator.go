@@ -37,7 +37,7 @@ var judges = map[schema.GroupKind]judge{
 
 type validator struct {
 	gates map[string]gardener.Gate
-	// gardenletGates names the gates that a gardenlet knows.
+	// gardenletGates names those of Gardener's own that a gardenlet knows.
 	gardenletGates []string
 }
 
@@ -50,6 +50,7 @@ type check struct {
 func New() validators.Validator {
 	v := &validator{gates: gardener.Gates()}
 	v.gardenletGates = slices.DeleteFunc(slices.Sorted(maps.Keys(v.gates)), func(name string) bool { return !v.gates[name].Gardenlet })
+	maps.Copy(v.gates, gardener.MustParseGates(libraryGates))
 	return v
 }
 

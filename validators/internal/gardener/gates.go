@@ -27,9 +27,14 @@ type Gate struct {
 
 // Gates returns Gardener's feature gates by name. It parses a table, so keep the result.
 func Gates() map[string]Gate {
+	return MustParseGates(gatesTable)
+}
+
+// MustParseGates reads an embedded table in the form of gates.yaml.
+func MustParseGates(table []byte) map[string]Gate {
 	var gates map[string]Gate
-	if err := yaml.UnmarshalStrict(gatesTable, &gates); err != nil {
-		panic(fmt.Sprintf("gates.yaml: %v", err))
+	if err := yaml.UnmarshalStrict(table, &gates); err != nil {
+		panic(fmt.Sprintf("table of feature gates: %v", err))
 	}
 	return gates
 }
