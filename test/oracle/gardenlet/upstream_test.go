@@ -1,0 +1,150 @@
+// Package gardenlet compares the gardenlet validator with Gardener's own validation.
+package gardenlet
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gardener/gardener/pkg/api"
+	configvalidation "github.com/gardener/gardener/pkg/api/config/gardenlet/v1alpha1/validation"
+	config "github.com/gardener/gardener/pkg/apis/config/gardenlet/v1alpha1"
+	"github.com/gardener/gardener/pkg/apiserver/registry/core/seed"
+	"github.com/gardener/gardener/pkg/apiserver/registry/seedmanagement/gardenlet"
+	"github.com/gardener/gardener/pkg/apiserver/registry/seedmanagement/managedseed"
+	"github.com/gardener/gardener/pkg/apiserver/registry/seedmanagement/managedseedset"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apiserver/pkg/endpoints/request"
+	"k8s.io/apiserver/pkg/registry/rest"
+
+	"github.com/fieldgate/fieldgate/validators"
+)
+
+// upstream gives Gardener's verdict. An error means that it could not decode the object.
+type upstream func(validators.Review) (field.ErrorList, error)
+
+// configDecoder is how a gardenlet reads its file.
+var configDecoder = func() runtime.Decoder {
+	scheme := runtime.NewScheme()
+	utilruntime.Must(config.AddToScheme(scheme))
+	return serializer.NewCodecFactory(scheme).UniversalDecoder()
+}()
+
+func judgeConfiguration(at *field.Path, text, oldText []byte) (field.ErrorList, error) {
+	var cfg, old config.GardenletConfiguration
+	if err := runtime.DecodeInto(configDecoder, text, &cfg); err != nil {
+		return nil, err
+	}
+	errs := configvalidation.ValidateGardenletConfiguration(&cfg, at)
+	if oldText == nil {
+		return errs, nil
+	}
+	if err := runtime.DecodeInto(configDecoder, oldText, &old); err != nil {
+		return nil, err
+	}
+	return append(errs, configvalidation.ValidateGardenletConfigurationUpdate(&cfg, &old, at)...), nil
+}
+
+func upstreamFile(review validators.Review) (field.ErrorList, error) {
+	return judgeConfiguration(nil, review.Object, review.OldObject)
+}
+
+const configMapKey = "config.yaml"
+
+func upstreamConfigMap(review validators.Review) (field.ErrorList, error) {
+	var texts [2][]byte
+	for i, object := range [][]byte{review.Object, review.OldObject} {
+		if object != nil {
+			var configMap corev1.ConfigMap
+			if err := json.Unmarshal(object, &configMap); err != nil {
+				return nil, err
+			}
+			texts[i] = []byte(configMap.Data[configMapKey])
+		}
+	}
+	return judgeConfiguration(field.NewPath("data").Key(configMapKey), texts[0], texts[1])
+}
+
+// resource is a kind that Gardener's API server stores.
+type resource struct {
+	main interface {
+		rest.RESTCreateStrategy
+		rest.RESTUpdateStrategy
+	}
+	status rest.RESTUpdateStrategy
+}
+
+var (
+	seeds           = resource{seed.NewStrategy(), seed.NewStatusStrategy()}
+	gardenlets      = resource{gardenlet.NewStrategy(), gardenlet.NewStatusStrategy()}
+	managedSeeds    = resource{managedseed.NewStrategy(), managedseed.NewStatusStrategy()}
+	managedSeedSets = resource{managedseedset.NewStrategy(), managedseedset.NewStatusStrategy()}
+)
+
+// judge takes a write through the API server's own steps.
+func (r resource) judge(review validators.Review) (field.ErrorList, error) {
+	if review.Operation == validators.Stored {
+		// What is wrong with a stored object is what would block writing it back.
+		review.Operation, review.OldObject = validators.Update, review.Object
+		errs, err := r.judge(review)
+		review.SubResource = validators.StatusSubResource
+		statusErrs, statusErr := r.judge(review)
+		return append(errs, statusErrs...), errors.Join(err, statusErr)
+	}
+	object, err := runtime.Decode(api.Codecs.UniversalDecoder(), review.Object)
+	if err != nil {
+		return nil, err
+	}
+	metadata, err := meta.Accessor(object)
+	if err != nil {
+		return nil, err
+	}
+	ctx := request.WithNamespace(context.Background(), metadata.GetNamespace())
+	if review.Operation == validators.Create {
+		rest.FillObjectMetaSystemFields(metadata)
+		if metadata.GetName() == "" && metadata.GetGenerateName() != "" {
+			metadata.SetName(r.main.GenerateName(metadata.GetGenerateName()))
+		}
+		return causes(rest.BeforeCreate(r.main, ctx, object))
+	}
+	old, err := runtime.Decode(api.Codecs.UniversalDecoder(), review.OldObject)
+	if err != nil {
+		return nil, err
+	}
+	if review.SubResource == validators.StatusSubResource {
+		return causes(rest.BeforeUpdate(r.status, ctx, object, old))
+	}
+	return causes(rest.BeforeUpdate(r.main, ctx, object, old))
+}
+
+func causes(err error) (field.ErrorList, error) {
+	var refusal *apierrors.StatusError
+	if !errors.As(err, &refusal) || !apierrors.IsInvalid(err) {
+		return nil, err
+	}
+	var errs field.ErrorList
+	for _, cause := range refusal.ErrStatus.Details.Causes {
+		errs = append(errs, &field.Error{Type: field.ErrorType(cause.Type), Field: cause.Field, Detail: cause.Message})
+	}
+	// The Shoot validator has an oracle of its own.
+	return slices.DeleteFunc(errs, func(e *field.Error) bool { return strings.HasPrefix(e.Field, "spec.shootTemplate") }), nil
+}
+
+// guarded turns a panic into an error.
+func (u upstream) guarded(review validators.Review) (errs field.ErrorList, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	return u(review)
+}
