@@ -69,6 +69,10 @@ dist: ## Write a release archive for each of PLATFORMS, such as "linux/amd64 dar
 		rm -r $(DIST)/$$name; \
 	done; cd $(DIST); shasum -a 256 *.tar.gz >SHA256SUMS
 
+.PHONY: browser
+browser: ## Test the HTML report; needs chromium on PATH
+	go test -tags e2e -count=1 ./test/browser
+
 .PHONY: lint
 lint: ## Run go vet and golangci-lint
 	set -e; linter=$$(test/tools/build golangci-lint); for module in $(MODULES); do \

@@ -3,7 +3,6 @@ package audit
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -56,35 +55,14 @@ func (c changedCRD) stopsServing(version string) bool {
 
 // unserved asks the validator about a version that the candidate does not serve,
 // so that the finding has its rule and can be exempted like any other.
-func (r *run) unserved(ctx context.Context, kind schema.GroupVersionKind, at *field.Path, message string) []output.Finding {
+func (r *run) unserved(ctx context.Context, kind schema.GroupVersionKind) (finding validators.Finding, found bool) {
 	stub := fmt.Appendf(nil, `{"apiVersion":%q,"kind":%q,"metadata":{"name":"any"}}`, kind.GroupVersion().String(), kind.Kind)
 	for _, finding := range r.review(ctx, stub, r.Parameters).Errors {
 		if finding.Field == "apiVersion" {
-			finding.Field, finding.Message = at.String(), message
-			return []output.Finding{{Finding: finding, New: true}}
+			return finding, true
 		}
 	}
-	return nil
-}
-
-// judgeWriters finds the clients that write an object in a version that will be
-// gone. The object itself is listed in one version, whichever they use.
-func (r *run) judgeWriters(ctx context.Context, kind resource, o object, result *output.Result) {
-	i := slices.IndexFunc(r.changedCRDs, func(c changedCRD) bool { return c.installed.kind() == kind.GroupKind() })
-	if i < 0 || r.changedCRDs[i].stopsServing(kind.Version) {
-		return
-	}
-	for index, entry := range o.metadata.ManagedFields {
-		written := schema.FromAPIVersionAndKind(entry.APIVersion, kind.Kind)
-		if !r.changedCRDs[i].stopsServing(written.Version) {
-			continue
-		}
-		result.Errors = append(result.Errors, r.unserved(ctx, written, field.NewPath("metadata", "managedFields").Index(index).Child("apiVersion"),
-			fmt.Sprintf("%q last wrote this object as %s, which the candidate CRD does not serve; move that client to a served version", entry.Manager, written.Version))...)
-	}
-	if result.Result == validators.Valid && len(result.Errors) > 0 {
-		result.Result = validators.Invalid
-	}
+	return finding, false
 }
 
 // judgeStoredVersions reports a candidate that drops a version in which objects may be stored.
@@ -98,8 +76,11 @@ func (r *run) judgeStoredVersions(ctx context.Context) error {
 			if _, listed := c.candidate.version(version); listed && !c.stopsServing(version) {
 				continue
 			}
-			result.Errors = append(result.Errors, r.unserved(ctx, c.installed.kind().WithVersion(version), field.NewPath("status", "storedVersions").Index(i),
-				fmt.Sprintf("objects may be stored as %s, which the candidate CRD does not serve; migrate them and remove it from this list first", version))...)
+			if finding, found := r.unserved(ctx, c.installed.kind().WithVersion(version)); found {
+				finding.Field = field.NewPath("status", "storedVersions").Index(i).String()
+				finding.Message = "objects may be stored as " + version + ", which the candidate CRD does not serve; migrate them and remove it from this list first"
+				result.Errors = append(result.Errors, output.Finding{Finding: finding, New: true})
+			}
 		}
 		if len(result.Errors) == 0 {
 			continue

@@ -33,12 +33,8 @@ type object struct {
 }
 
 type metadata struct {
-	Namespace     string `json:"namespace"`
-	Name          string `json:"name"`
-	ManagedFields []struct {
-		Manager    string `json:"manager"`
-		APIVersion string `json:"apiVersion"`
-	} `json:"managedFields"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
 }
 
 // listing reads the objects of one resource, a page at a time.

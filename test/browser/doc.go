@@ -1,0 +1,2 @@
+// Package browser tests the HTML report in headless Chromium. Run it with `make browser`.
+package browser
