@@ -149,7 +149,7 @@ func (r *run) loadCRD(text json.RawMessage, candidates map[schema.GroupKind]crd)
 
 func (r *run) loadKnativeSettings(ctx context.Context, kinds []resource) error {
 	if !slices.ContainsFunc(kinds, func(kind resource) bool {
-		return slices.Contains(r.set.Claimants(kind.GroupVersionKind, r.Validator), "knative")
+		return kind != configMaps && slices.Contains(r.set.Claimants(kind.GroupVersionKind, r.Validator), "knative")
 	}) {
 		return nil
 	}

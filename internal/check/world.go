@@ -31,7 +31,7 @@ type world struct {
 	stdin      io.Reader
 	// faults are the documents of the flags' files that could not be used.
 	faults []output.Result
-	// unusable says the same of inputs, which get their result in their turn.
+	// unusable says the same of CRDs among the inputs, which get their result in their turn.
 	unusable map[position]error
 }
 
@@ -62,18 +62,16 @@ func (r *run) learn(inputs *input.Files) (*world, error) {
 		words = append(words, namespaceKind.Kind)
 	}
 	for d := range inputs.Documents(words...) {
-		var err error
 		switch kind := d.GroupKind(); {
 		case d.JSON == nil:
 		case kind == input.CRDKind:
-			_, err = putCRD(w.CRDs)(d)
+			if err := w.CRDs.Put(d.JSON); err != nil {
+				w.unusable[positionOf(d)] = err
+			}
 		case kind == namespaceKind:
 			w.namespaces = append(w.namespaces, d.JSON)
 		case kind == configMapKind:
-			err = w.learnKnative(d, r.report)
-		}
-		if err != nil {
-			w.unusable[positionOf(d)] = err
+			w.learnKnative(d)
 		}
 	}
 	return w, nil
@@ -88,21 +86,12 @@ func putCRD(catalog *customresource.Catalog) func(*input.Document) (bool, error)
 	}
 }
 
-func (w *world) learnKnative(d *input.Document, report *output.Report) error {
+// learnKnative leaves the ConfigMap's faults to the validator, which judges it in its turn.
+func (w *world) learnKnative(d *input.Document) {
 	var configMap corev1.ConfigMap
-	// A value of the wrong type is left empty, and the rest still tells whose ConfigMap it is.
-	err := json.Unmarshal(d.JSON, &configMap)
-	if !knative.IsSettings(&configMap) {
-		return nil
+	if json.Unmarshal(d.JSON, &configMap) == nil && knative.IsSettings(&configMap) {
+		_, _ = w.Knative.Put(configMap.Name, configMap.Data)
 	}
-	if err != nil {
-		return fmt.Errorf("these Knative settings cannot be read; every value under data must be text, in quotes if need be: %w", err)
-	}
-	warnings, err := w.Knative.Put(configMap.Name, configMap.Data)
-	for _, warning := range warnings {
-		report.Note("%s: %s", d.Place(), warning)
-	}
-	return err
 }
 
 // readFlag offers take each object in a flag's files. That it takes none is misuse.

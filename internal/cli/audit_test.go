@@ -99,9 +99,9 @@ func TestAuditUsesTheClustersKnativeSettings(t *testing.T) {
 	c.serve(t, "serving.knative.dev/v1", "Service", "services", knativeService)
 	c.run(t, "audit -o json").wantVerdicts(t, 1, "web invalid spec.template.spec.nodeSelector")
 	c.serve(t, "v1", "ConfigMap", "configmaps", nodeSelectorsEnabled)
-	c.run(t, "audit -o json").wantVerdicts(t, 0, "web valid")
+	c.run(t, "audit -o json").wantVerdicts(t, 0, "config-features valid", "web valid")
 	c.run(t, "audit -o json --set knative.features.kubernetes.podspec-nodeselector=disabled").
-		wantVerdicts(t, 1, "web +invalid +spec.template.spec.nodeSelector")
+		wantVerdicts(t, 1, "config-features valid", "web +invalid +spec.template.spec.nodeSelector")
 }
 
 func TestAuditOfNothingSaysSo(t *testing.T) {

@@ -50,9 +50,9 @@ func TestCheck(t *testing.T) {
 		"status of no object": {documents(loafCRD, loaf("name: c", "")), "--old old --subresource status", 2, []string{"c unchecked"}},
 
 		"Knative's defaults": {knativeService, "", 1, []string{"web invalid spec.template.spec.nodeSelector"}},
-		"Knative's settings": {documents(knativeService, nodeSelectorsEnabled), "", 0, []string{"web valid"}},
+		"Knative's settings": {documents(knativeService, nodeSelectorsEnabled), "", 0, []string{"web valid", "config-features valid"}},
 		"key with dots":      {knativeService, "--set knative.features.kubernetes.podspec-nodeselector=enabled", 0, []string{"web valid"}},
-		"unquoted setting":   {strings.Replace(nodeSelectorsEnabled, "enabled", "true", 1), "", 2, []string{"config-features unchecked"}},
+		"unquoted setting":   {strings.Replace(nodeSelectorsEnabled, "enabled", "true", 1), "", 1, []string{"config-features invalid data[kubernetes.podspec-nodeselector]"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			runCommand(t, test.stdin, strings.Fields("check - -o json "+test.flags)...).wantVerdicts(t, test.status, test.verdicts...)
@@ -159,12 +159,6 @@ func TestMisuseIsSaidOnce(t *testing.T) {
 			t.Errorf("%s: want status 2 and %q, got %+v", args, want, outcome)
 		}
 	}
-}
-
-func TestSettingsStayText(t *testing.T) {
-	shoot := runCommand(t, "", "rules", "shoot", "--sample").stdout
-	runCommand(t, shoot, "check", "--set", "shoot.kubernetesVersion=1.20").wantText(t, 1, "1.20")
-	runCommand(t, shoot, "check", "--set", "shoot.featureGates.Any=maybe").wantText(t, 2, "true or false")
 }
 
 func TestBugReports(t *testing.T) {

@@ -57,5 +57,8 @@ func validatorPage(ctx context.Context, set *validators.Set, d validators.Descri
 		}
 	}
 	fmt.Fprintf(&page, "\n## Sample\n\n```yaml\n%s\n```\n", example.Dedent(d.Sample))
+	if needsCRD(d) {
+		fmt.Fprintf(&page, "\nIts CRD is [%s](../../%[1]s).\n", SampleCRD)
+	}
 	return page.String(), nil
 }

@@ -13,12 +13,21 @@ import (
 	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/example"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/customresource"
 )
+
+// SampleCRD is the path, in the repository, of the CRD of the sample custom resource.
+const SampleCRD = "examples/customresource/crd.yaml"
 
 // NewSet returns the built-in validators on a clock that stands still, so that
 // the findings of examples read the same on any day.
-func NewSet() (*validators.Set, error) {
-	return builtin.NewSet(builtin.Options{Now: func() time.Time { return time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC) }})
+// With the SampleCRD, the examples of custom resources have their findings too.
+func NewSet(crds ...[]byte) (*validators.Set, error) {
+	catalog := customresource.NewCatalog()
+	if err := catalog.Replace(crds); err != nil {
+		return nil, err
+	}
+	return builtin.NewSet(builtin.Options{CRDs: catalog, Now: func() time.Time { return time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC) }})
 }
 
 // Rule is a rule as it is listed.
@@ -138,6 +147,8 @@ func (r Rule) standing() string {
 	}
 	return "Applies under " + r.profiles() + "."
 }
+
+func needsCRD(d validators.Description) bool { return d.Name == "customresource" }
 
 func (r Rule) refusal() string {
 	if r.definition.Warning {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/fieldgate/fieldgate/internal/input"
 	"github.com/fieldgate/fieldgate/internal/ruledoc"
 )
 
@@ -17,7 +18,11 @@ func main() {
 }
 
 func generate(folder string) error {
-	set, err := ruledoc.NewSet()
+	crds, err := input.CRDs(ruledoc.SampleCRD)
+	if err != nil {
+		return err
+	}
+	set, err := ruledoc.NewSet(crds...)
 	if err != nil {
 		return err
 	}
