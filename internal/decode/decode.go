@@ -9,6 +9,7 @@ import (
 	"io"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	jsonv1 "github.com/go-json-experiment/json/v1"
@@ -47,14 +48,24 @@ var (
 	strict = json.JoinOptions(lenient, json.RejectUnknownMembers(true))
 )
 
+// unmarshal tries again for a type whose tags only the legacy mode overlooks, such
+// as the ",inline,omitempty" of Gardener's SeedSelector.
+func unmarshal(document []byte, target any, options json.Options) error {
+	err := json.Unmarshal(document, target, options)
+	if semantic, is := errors.AsType[*json.SemanticError](err); is && semantic.Err != nil && strings.HasPrefix(semantic.Err.Error(), "Go struct field ") {
+		return json.Unmarshal(document, target, options, jsonv1.ReportErrorsWithLegacySemantics(true))
+	}
+	return err
+}
+
 // Plain decodes with the same semantics as Into, and stops at the first wrong type.
 func Plain(document []byte, target any) error {
-	return json.Unmarshal(document, target, lenient)
+	return unmarshal(document, target, lenient)
 }
 
 // Strict is Plain, and also stops at the first unknown field.
 func Strict(document []byte, target any) error {
-	return json.Unmarshal(document, target, strict)
+	return unmarshal(document, target, strict)
 }
 
 // Into fills target, a pointer to a zero value, with all that fits. An error means
@@ -64,7 +75,7 @@ func Into(document []byte, target any, options Options) ([]Fault, error) {
 	if options.FindUnknown {
 		fast = strict
 	}
-	if !options.OddQuantity && json.Unmarshal(document, target, fast) == nil {
+	if !options.OddQuantity && unmarshal(document, target, fast) == nil {
 		return nil, nil
 	}
 
