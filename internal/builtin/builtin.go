@@ -9,6 +9,7 @@ import (
 	"github.com/fieldgate/fieldgate/validators/eviction"
 	"github.com/fieldgate/fieldgate/validators/gardenlet"
 	"github.com/fieldgate/fieldgate/validators/knative"
+	"github.com/fieldgate/fieldgate/validators/shoot"
 )
 
 // Options are what the validators know about the world. The zero value works.
@@ -28,6 +29,7 @@ func NewSet(options Options) (*validators.Set, error) {
 	}
 	return validators.NewSet(
 		eviction.New(options.Now),
+		shoot.New(),
 		gardenlet.New(),
 		customresource.New(options.CRDs, options.CandidateCRDs),
 		knative.New(options.Knative),

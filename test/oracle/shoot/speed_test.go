@@ -1,0 +1,49 @@
+package shoot
+
+import (
+	"encoding/json"
+	"fmt"
+	"testing"
+
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
+
+	"github.com/fieldgate/fieldgate/internal/ruletest"
+	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/shoot"
+)
+
+// BenchmarkSpeed decodes, defaults and validates variations of the sample.
+func BenchmarkSpeed(b *testing.B) {
+	var reviews []validators.Review
+	for i := range 48 {
+		reviews = append(reviews, validators.Review{Operation: validators.Create, Object: ruletest.JSON(b, shoot.New().Describe().Sample, fmt.Sprintf(`
+			metadata.name: orders-%[1]d
+			spec.dns.domain: orders-%[1]d.shop.example.com
+			spec.kubernetes.version: 1.%[2]d.%[1]d
+			spec.networking.nodes: 10.%[1]d.0.0/16
+			spec.provider.workers[0].maximum: %[2]d
+			spec.hibernation.schedules[0].start: "%[1]d 20 * * 5"
+			spec.hibernation.schedules[0].location: %[3]s`, i, 35+i%3, []string{"Europe/Berlin", "Asia/Tokyo", "America/New_York", "Europe/Sofia"}[i%4]))})
+	}
+	set := ruletest.Set(b, shoot.New())
+	measure := func(name string, accepts func(validators.Review) bool) {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for i := 0; b.Loop(); i++ {
+				if !accepts(reviews[i%len(reviews)]) {
+					b.Fatalf("variation %d was refused", i%len(reviews))
+				}
+			}
+		})
+	}
+	measure("fieldgate", func(review validators.Review) bool {
+		return set.Review(b.Context(), review).Result == validators.Valid
+	})
+	measure("upstream", func(review validators.Review) bool {
+		errs, err := upstreamShoot(b.Context(), review)
+		return err == nil && len(errs) == 0
+	})
+	measure("decode", func(review validators.Review) bool {
+		return json.Unmarshal(review.Object, &v1beta1.Shoot{}) == nil
+	})
+}

@@ -1,0 +1,123 @@
+package shoot
+
+import (
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/fieldgate/fieldgate/validators"
+)
+
+// check is one review of a Shoot, or of a template in the shape of one.
+type check struct {
+	*validators.Check
+	*validator
+
+	shoot *v1beta1.Shoot
+	// old is nil on create. A stored Shoot is its own old one, so that its errors
+	// are those that would block an update.
+	old            *v1beta1.Shoot
+	metaAt, specAt *field.Path
+	inTemplate     bool
+
+	// target is the kubernetesVersion parameter, or nil.
+	target *version
+	// version is the one to judge by: the target, or else the Shoot's own.
+	version        version
+	inPlaceEnabled bool
+
+	// now and atMaintenance are the two operation annotations.
+	now, atMaintenance request
+	// nameGenerated says that the name was made from generateName.
+	nameGenerated bool
+}
+
+func (c *check) wholeShoot() {
+	if c.SubResource == validators.StatusSubResource {
+		c.status()
+		return
+	}
+	c.prepare()
+	c.metadata()
+	c.operations()
+	c.forcedDeletion()
+	c.spec()
+	c.failureTolerance()
+	c.managedIssuer()
+	c.deferred()
+
+	if c.old == nil {
+		c.finalizersOnCreate()
+		c.inPlaceGate(nil)
+		return
+	}
+	c.specChanges()
+	c.encryptionChanges()
+	c.failureToleranceChanges()
+	c.hibernationChanges()
+	c.nodeLocalDNSChanges()
+	c.pendingPoolChanges()
+	if c.Operation == validators.Stored {
+		c.status()
+	}
+}
+
+// spec holds the checks that a Shoot and a template share.
+func (c *check) spec() {
+	c.cloudProfile()
+	c.bindings()
+	c.placement()
+	c.references()
+	c.provider()
+	c.selfHosting()
+	c.kubernetes()
+	c.networking()
+	c.nodeCapacity()
+	c.addons()
+	c.dns()
+	c.maintenance()
+	c.hibernation()
+	c.monitoring()
+	c.systemComponents()
+	c.controlPlaneZones()
+	c.upgradePath()
+}
+
+func (c *check) kubernetes() {
+	at := c.specAt.Child("kubernetes")
+	c.sharedKubelet(at.Child("kubelet"))
+	if !c.kubernetesVersion(at.Child("version")) {
+		return
+	}
+	c.etcd(at.Child("etcd"))
+	c.apiServer(at.Child("kubeAPIServer"))
+	c.controllerManager(at.Child("kubeControllerManager"))
+	if c.workerless() {
+		c.nodeComponentsOfWorkerless(at)
+		return
+	}
+	c.scheduler(at.Child("kubeScheduler"))
+	c.proxy(at.Child("kubeProxy"))
+	c.clusterAutoscaler(at.Child("clusterAutoscaler"))
+	c.verticalPodAutoscaler(at.Child("verticalPodAutoscaler"))
+}
+
+// specChanges holds the comparisons that a Shoot and a template share.
+func (c *check) specChanges() {
+	if c.frozenByDeletion() {
+		return
+	}
+	c.cloudProfileChanges()
+	c.bindingChanges()
+	c.placementChanges()
+	c.dnsChanges()
+	c.nodeMaskChanges()
+	c.controlPlaneZoneChanges()
+	c.versionChanges()
+	if c.switchesWorkerless() {
+		return
+	}
+	c.providerChanges()
+	c.selfHostingChanges()
+	c.networkingChanges()
+	c.schedulerNameChanges()
+}

@@ -1,0 +1,26 @@
+package shoot
+
+import (
+	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/gardener"
+)
+
+var (
+	ruleExtensions = &validators.Rule{
+		ID:      "shoot/extensions",
+		Summary: "Each extension has a type of its own.",
+		Refuses: examples{set("spec.extensions[1].type", "shoot-cert-service"), set("spec.extensions[0].type", "null")},
+		Accepts: examples{set("spec.extensions[1].type", "shoot-dns-service")},
+	}
+	ruleResources = &validators.Rule{
+		ID:      "shoot/resources",
+		Summary: "Resources have unique names, and refer to a Secret, ConfigMap or WorkloadIdentity.",
+		Refuses: examples{below("[0].resourceRef", set("spec.resources", "[{name: cache, resourceRef: {apiVersion: v1, kind: Service, name: cache}}]"))},
+		Accepts: examples{set("spec.resources", "[{name: cache, resourceRef: {apiVersion: v1, kind: Secret, name: cache}}]")},
+	}
+)
+
+func (c *check) references() {
+	gardener.Extensions(c.Check, ruleExtensions, c.specAt.Child("extensions"), c.shoot.Spec.Extensions)
+	gardener.Resources(c.Check, ruleResources, c.specAt.Child("resources"), c.shoot.Spec.Resources)
+}

@@ -1,0 +1,99 @@
+// Package shoot judges Gardener Shoots, and the Shoot template of a
+// ManagedSeedSet, as Gardener's API server does before it looks up other objects.
+package shoot
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/fieldgate/fieldgate/internal/suggest"
+	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/gardener"
+)
+
+var (
+	shootKind   = schema.GroupVersionKind{Group: "core.gardener.cloud", Version: "v1beta1", Kind: "Shoot"}
+	seedSetKind = schema.GroupVersionKind{Group: "seedmanagement.gardener.cloud", Version: "v1alpha1", Kind: "ManagedSeedSet"}
+)
+
+const inPlaceGate = "InPlaceNodeUpdates"
+
+type validator struct {
+	tables        func() *tables
+	gardenerGates func() map[string]gardener.Gate
+	timeZones     timeZones
+}
+
+// New returns the validator named "shoot".
+func New() validators.Validator {
+	return &validator{tables: sync.OnceValue(readTables), gardenerGates: sync.OnceValue(gardener.Gates)}
+}
+
+func (*validator) Describe() validators.Description {
+	return validators.Description{
+		Name:       "shoot",
+		Summary:    "Gardener Shoots, and the Shoot template of a ManagedSeedSet",
+		Parameters: []string{"kubernetesVersion", "featureGates"},
+		// The scheduler assigns a seed through binding, which is judged as any update.
+		SubResources: []string{"binding"},
+		Rules:        allRules(),
+		Sample:       sample,
+	}
+}
+
+func (*validator) Claim(kind schema.GroupVersionKind) validators.Claim {
+	if kind == shootKind || kind == seedSetKind {
+		return validators.Claimed
+	}
+	return validators.NotClaimed
+}
+
+func (v *validator) Validate(_ context.Context, review *validators.Check) error {
+	c := &check{Check: review, validator: v}
+	if err := c.readParameters(); err != nil {
+		return err
+	}
+	if review.Kind == seedSetKind {
+		return c.seedSet()
+	}
+
+	c.shoot, c.metaAt, c.specAt = &v1beta1.Shoot{}, field.NewPath("metadata"), field.NewPath("spec")
+	if err := c.Decode(c.shoot); err != nil {
+		return err
+	}
+	if c.Operation == validators.Update {
+		c.old = &v1beta1.Shoot{}
+		if err := c.DecodeOld(c.old); err != nil {
+			return err
+		}
+	}
+	c.wholeShoot()
+	return nil
+}
+
+func (c *check) readParameters() error {
+	var parameters struct {
+		KubernetesVersion versionParameter `json:"kubernetesVersion"`
+		FeatureGates      map[string]bool  `json:"featureGates"`
+	}
+	if err := c.DecodeParameters(&parameters); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(parameters.FeatureGates)) {
+		if _, known := c.gardenerGates()[name]; !known {
+			names := slices.Sorted(maps.Keys(c.gardenerGates()))
+			return fmt.Errorf("parameters.featureGates: Gardener has no gate %q; %s", name, suggest.Choice(name, names))
+		}
+	}
+	c.inPlaceEnabled = parameters.FeatureGates[inPlaceGate]
+	var err error
+	c.target, err = parameters.KubernetesVersion.parse()
+	return err
+}
