@@ -68,6 +68,10 @@ func isPathless(f validators.Finding) bool {
 }
 
 func covers(got, want validators.Finding) bool {
+	// A finding in a value that was not submitted names the server's place in its message.
+	if place, _, moved := strings.Cut(got.Message, ", once defaults and stored values"); moved {
+		got.Field = strings.TrimPrefix(place, "at ")
+	}
 	if got.Rule == "customresource/field-type" || got.Rule == "customresource/scale" && got.Type == want.Type {
 		return fieldpath.Within(plain(want.Field), plain(got.Field))
 	}

@@ -11,7 +11,7 @@ import (
 
 const (
 	// cacheBudget bounds the estimated bytes of one catalog's compiled schemas.
-	cacheBudget = 96 << 20
+	cacheBudget = 64 << 20
 	// entryWeight is what any entry counts for, so that remembered failures are bounded too.
 	entryWeight = 4 << 10
 )

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/interpreter"
@@ -16,7 +15,6 @@ import (
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"k8s.io/apiserver/pkg/cel/common"
 
-	"github.com/fieldgate/fieldgate/internal/jsonscan"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
@@ -115,6 +113,7 @@ func (e *evaluation) walkItems(n *node, items, old []any, at trail) error {
 
 // subject is the value that a schema's rules are about.
 type subject struct {
+	schema        *node
 	value, old    any
 	at            trail
 	self, oldSelf ref.Val
@@ -124,7 +123,7 @@ type subject struct {
 
 func newSubject(n *node, value, old any, at trail) *subject {
 	schema := n.WithTypeAndObjectMeta()
-	s := &subject{value: value, old: old, at: at, self: common.UnstructuredToVal(value, schema)}
+	s := &subject{schema: n, value: value, old: old, at: at, self: common.UnstructuredToVal(value, schema)}
 	if old != nil {
 		s.oldSelf = common.UnstructuredToVal(old, schema)
 	}
@@ -160,7 +159,7 @@ func (e *evaluation) apply(rule *celRule, s *subject) error {
 	switch {
 	case r.usesOld && s.old == nil && !rule.optionalOld, r.createOnly && e.Operation == validators.Stored, !e.Applies(f.rule):
 		return nil
-	case r.parsesQuantities && (anyWithin(s.value, isOddQuantity) || anyWithin(s.old, isOddQuantity)):
+	case r.parsesQuantities && (r.readsOddQuantity(s.schema, s.value) || r.readsOddQuantity(s.schema, s.old)):
 		return fmt.Errorf("a CEL rule at %q would parse a quantity with an exponent of 1000 or more, which can take hours", s.at.then(""))
 	}
 
@@ -190,8 +189,8 @@ func (e *evaluation) apply(rule *celRule, s *subject) error {
 }
 
 // run returns a program's value, which may be a CEL error. A Go error ends the evaluation.
-func (e *evaluation) run(program cel.Program, rule *validators.Rule, s *subject) (ref.Val, error) {
-	result, details, err := program.ContextEval(e.ctx, s)
+func (e *evaluation) run(p *program, rule *validators.Rule, s *subject) (ref.Val, error) {
+	result, details, err := p.run(e.ctx, s)
 	if e.ctx.Err() != nil {
 		return nil, e.ctx.Err()
 	}
@@ -222,9 +221,4 @@ func (e *evaluation) tooCostly(rule *validators.Rule, s *subject, format string,
 		e.add(f)
 	}
 	return errTooCostly
-}
-
-func isOddQuantity(value any) bool {
-	text, isText := value.(string)
-	return isText && jsonscan.IsOddQuantity([]byte(text))
 }

@@ -2,6 +2,7 @@ package customresource
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"runtime"
@@ -10,6 +11,8 @@ import (
 	"sync/atomic"
 
 	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/types/ref"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	schemacel "k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -42,7 +45,21 @@ type checkedRule struct {
 type runnableRule struct {
 	*checkedRule
 	usage
-	evaluate, explain cel.Program
+	evaluate, explain *program
+}
+
+type program struct {
+	cel.Program
+	loops bool
+}
+
+// run stops when the context ends. Only loops look at it, and handing it over costs
+// as much as a simple rule does.
+func (p *program) run(ctx context.Context, variables cel.Activation) (ref.Val, *cel.EvalDetails, error) {
+	if p.loops {
+		return p.ContextEval(ctx, variables)
+	}
+	return p.Eval(variables)
 }
 
 func newRules(n *node, at *field.Path) []*celRule {
@@ -126,25 +143,30 @@ func (r *celRule) check(n *node, newEnv func() (*cel.Env, error)) (checked *chec
 }
 
 func compileAs(env *cel.Env, expression string, wanted *cel.Type) (*cel.Ast, error) {
-	ast, issues := env.Compile(expression)
+	compiled, issues := env.Compile(expression)
 	if issues.Err() != nil {
 		first := issues.Errors()[0]
 		return nil, fmt.Errorf("CEL compilation failed at column %d: %s", first.Location.Column()+1, strings.TrimSpace(first.Message))
 	}
-	if !ast.OutputType().IsExactType(wanted) {
-		return nil, fmt.Errorf("the CEL expression must give a %s, not a %s", wanted, ast.OutputType())
+	if !compiled.OutputType().IsExactType(wanted) {
+		return nil, fmt.Errorf("the CEL expression must give a %s, not a %s", wanted, compiled.OutputType())
 	}
-	return ast, nil
+	return compiled, nil
 }
 
 func (c *checkedRule) plan() (runnable *runnableRule, err error) {
-	// The environment already tracks the cost, and limits that of one call.
-	interruptible := cel.InterruptCheckFrequency(celconfig.CheckFrequency)
 	runnable = &runnableRule{checkedRule: c, usage: usageOf(c.condition)}
-	if runnable.evaluate, err = c.env.Program(c.condition, interruptible); err == nil && c.message != nil {
-		runnable.explain, err = c.env.Program(c.message, interruptible)
+	if runnable.evaluate, err = newProgram(c.env, c.condition); err == nil && c.message != nil {
+		runnable.explain, err = newProgram(c.env, c.message)
 	}
 	return runnable, err
+}
+
+func newProgram(env *cel.Env, expression *cel.Ast) (*program, error) {
+	loops := ast.MatchDescendants(ast.NavigateAST(expression.NativeRep()), ast.KindMatcher(ast.ComprehensionKind))
+	// The environment already tracks the cost, and limits that of one call.
+	planned, err := env.Program(expression, cel.InterruptCheckFrequency(celconfig.CheckFrequency))
+	return &program{Program: planned, loops: len(loops) > 0}, err
 }
 
 // checkAll type-checks rules on all cores, and returns the error of the first that has one.

@@ -9,6 +9,8 @@ import (
 	"github.com/google/cel-go/common/types"
 	schemacel "k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	servercel "k8s.io/apiserver/pkg/cel"
+
+	"github.com/fieldgate/fieldgate/internal/jsonscan"
 )
 
 // usage is what a rule's text does with its variables.
@@ -109,4 +111,18 @@ func (u usage) reads(below trail) bool {
 		}
 	}
 	return innermostField == "" || slices.Contains(u.selected, innermostField)
+}
+
+// readsOddQuantity says whether the rule may read text that takes hours to parse as
+// a quantity. That is one call, which no context can interrupt.
+func (u usage) readsOddQuantity(n *node, value any) (found bool) {
+	var search func(n *node, value any, below trail)
+	search = func(n *node, value any, below trail) {
+		if text, isText := value.(string); isText && jsonscan.IsOddQuantity([]byte(text)) && u.reads(below) {
+			found = true
+		}
+		n.eachChild(value, below, search)
+	}
+	search(n, value, newTrail())
+	return found
 }

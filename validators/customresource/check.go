@@ -29,7 +29,6 @@ func (c *check) judge(ctx context.Context) error {
 	if err := c.read(); err != nil {
 		return err
 	}
-	c.versionsInUse()
 	c.namespace()
 	if err := c.prepareWrite(); err != nil {
 		return err
@@ -47,8 +46,7 @@ func (c *check) judge(ctx context.Context) error {
 			return err
 		}
 	}
-	c.reportFaults()
-	return nil
+	return c.reportFaults()
 }
 
 // structure finds all the faults that come before CEL.

@@ -22,8 +22,8 @@ import (
 
 // What a compiled schema holds on the heap, by BenchmarkCompiledSize.
 const (
-	bytesPerNode = 1500
-	bytesPerRule = 48 << 10
+	bytesPerNode = 1700
+	bytesPerRule = 50 << 10
 )
 
 // compiledSchema is one version of a CRD, ready for concurrent use.

@@ -30,7 +30,7 @@ type definition struct {
 	approval string
 	// accepted says that an API server has stored the CRD, and so found it sound.
 	accepted bool
-	// deniedItsNames says that the server does not serve it, as another CRD has the kind.
+	// deniedItsNames says that the server has not given it its kind, which another CRD may have.
 	deniedItsNames bool
 	spec           packed
 	// digest covers all that verdicts depend on.
@@ -98,7 +98,6 @@ func readDefinition(document []byte) (*definition, error) {
 			AcceptedNames struct {
 				Kind string `json:"kind"`
 			} `json:"acceptedNames"`
-			Conditions []struct{} `json:"conditions"`
 		} `json:"status"`
 	}
 	if err := decodeWhatFits(document, &crd); err != nil {
@@ -125,7 +124,7 @@ func readDefinition(document []byte) (*definition, error) {
 		kind:           kind,
 		approval:       crd.Metadata.Annotations.Approval,
 		accepted:       crd.Metadata.UID != "",
-		deniedItsNames: len(crd.Status.Conditions) > 0 && crd.Status.AcceptedNames.Kind != kind.Kind,
+		deniedItsNames: crd.Metadata.UID != "" && crd.Status.AcceptedNames.Kind != kind.Kind,
 		spec:           pack(crd.Spec),
 	}
 	d.digest = sha256.Sum256(fmt.Appendf(crd.Spec, "%q%q%q%t", d.name, d.apiVersion, d.approval, d.accepted))

@@ -102,34 +102,3 @@ func (c *check) holdsBackCEL(ctx context.Context) bool {
 func (f fault) precedes(other fault) bool {
 	return cmp.Or(fieldpath.Compare(f.at, other.at), cmp.Compare(f.message, other.message)) < 0
 }
-
-func (c *check) reportFaults() {
-	// Wrong types go last: reporting one hides what follows at its path, even when
-	// it is itself only a warning.
-	for _, f := range c.faults {
-		if f.rule != wrongType {
-			view, message := c.weigh(f)
-			view.ReportErrors(f.rule, &field.Error{Type: f.kind, Field: f.at, Detail: message})
-		}
-	}
-	for _, f := range c.faults {
-		if f.rule == wrongType {
-			view, message := c.weigh(f)
-			view.WrongType(field.NewPath(f.at), "%s", message)
-		}
-	}
-}
-
-// weigh tells whether a fault is an error or a warning, and why a warning.
-func (c *check) weigh(f fault) (*validators.Check, string) {
-	// Servers before 1.30 held every update to the whole schema.
-	unforgiving := c.Profile == validators.Strict && (f.rule == ruleSchema || f.rule == wrongType)
-	switch {
-	case f.uncertain:
-		return c.AsWarnings(), f.message + "; not certain, as Gatekeeper rounds integers beyond 2^53"
-	case f.ratcheted && !unforgiving:
-		return c.AsWarnings(), f.message + "; the API server tolerates it in this update"
-	default:
-		return c.Check, f.message
-	}
-}

@@ -58,6 +58,7 @@ func newStock(crdJSON []byte) *stock {
 	var internal apiextensions.CustomResourceDefinitionVersion
 	must(0, apiextensionsv1.Convert_v1_CustomResourceDefinitionVersion_To_apiextensions_CustomResourceDefinitionVersion(&version, &internal, nil))
 	props := internal.Schema.OpenAPIV3Schema
+	subresources := cmp.Or(internal.Subresources, &apiextensions.CustomResourceSubresources{})
 	s := &stock{props: version.Schema.OpenAPIV3Schema, schema: must(structural.NewStructural(props))}
 	must(0, defaulting.PruneDefaults(s.schema))
 	whole, _, err := validation.NewSchemaValidator(props)
@@ -66,7 +67,7 @@ func newStock(crdJSON []byte) *stock {
 	must(0, err)
 	strategy := registry.NewStrategy(crdserverscheme.NewUnstructuredObjectTyper(), true,
 		schema.GroupVersionKind{Group: crd.Spec.Group, Version: version.Name, Kind: crd.Spec.Names.Kind},
-		whole, status, s.schema, internal.Subresources.Status, internal.Subresources.Scale, nil)
+		whole, status, s.schema, subresources.Status, subresources.Scale, nil)
 	s.strategy, s.status = strategy, registry.NewStatusStrategy(strategy)
 	return s
 }

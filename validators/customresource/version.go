@@ -13,8 +13,7 @@ import (
 var ruleVersion = &validators.Rule{
 	ID:      "customresource/version",
 	Summary: "The CRD serves the object's version.",
-	Why: "Clients of a version that is not served get 404. Under a candidate CRD, a version is also in use " +
-		"if a stored object's managedFields show that a client writes through it.",
+	Why:     "Clients of a version that is not served get 404.",
 	Refuses: []validators.Example{
 		{Change: "apiVersion: messaging.example.com/v1alpha1", Field: "apiVersion"},
 		{Change: "apiVersion: messaging.example.com/v2", Field: "apiVersion"},
@@ -60,25 +59,6 @@ func (c *check) served() (bool, error) {
 		c.Forbidden(ruleStatusSubresource, field.NewPath("status"), "%s has no status subresource in %s; update the whole object", c.crd, c.Kind.Version)
 	}
 	return true, nil
-}
-
-// versionsInUse finds the clients that a candidate would cut off. A listing shows
-// every object in one version, so only managedFields tell which are still written.
-func (c *check) versionsInUse() {
-	if c.Operation != validators.Stored || c.crd.replaces == nil {
-		return
-	}
-	installed, err := c.crd.replaces.outline()
-	if err != nil {
-		return
-	}
-	for i, entry := range c.object.meta.ManagedFields {
-		version, ours := strings.CutPrefix(entry.APIVersion, c.Kind.Group+"/")
-		if ours && installed.serves(version) && !c.spec.serves(version) {
-			c.NotSupported(ruleVersion, field.NewPath("metadata", "managedFields").Index(i).Child("apiVersion"),
-				"%q writes this object as %s, which %s does not serve; %s", entry.Manager, version, c.crd, c.otherVersions())
-		}
-	}
 }
 
 func (c *check) otherVersions() string {

@@ -83,6 +83,8 @@ func (k *keywords) keywordFault(err *openapierrors.Validation, value any, at tra
 		f.message = fmt.Sprintf("must be empty; remove %q", err.Value)
 	case openapierrors.MultipleOfFailCode:
 		f.uncertain = true
+	case openapierrors.MultipleOfMustBePositiveCode:
+		f.message = "no whole number is accepted: the API server rounds the schema's multipleOf down to 0"
 	case openapierrors.MaxFailCode:
 		f.uncertain = roundsTo(value, k.limits.Maximum)
 	case openapierrors.MinFailCode:
