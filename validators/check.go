@@ -34,6 +34,7 @@ type Check struct {
 	// oddQuantity says that some text would be too costly to parse as a quantity.
 	oddQuantity bool
 	lenient     bool
+	preexisting bool
 }
 
 // report is shared by a check and its lenient views.
@@ -116,6 +117,14 @@ func (c *Check) AsWarnings() *Check {
 	return &view
 }
 
+// AsPreexisting returns a view of the check in which every finding is preexisting. It
+// is for a fault of the old object that shows only when that object is updated.
+func (c *Check) AsPreexisting() *Check {
+	view := *c
+	view.preexisting = true
+	return &view
+}
+
 // Unrecognised returns the view in which to report a feature gate, plugin or flag
 // that the validator has never heard of. A cluster may be newer than the
 // validator, so that is an error only in a manifest and under the upstream profile.
@@ -149,7 +158,7 @@ func (c *Check) add(rule *Rule, kind field.ErrorType, at, message string) {
 	if rule != c.member.fieldType && c.report.followsFromMistyped(at) {
 		return
 	}
-	finding := Finding{Field: at, Type: kind, Rule: rule.ID, Message: printable.Line(message, maxMessageBytes)}
+	finding := Finding{Field: at, Type: kind, Rule: rule.ID, Message: printable.Line(message, maxMessageBytes), Preexisting: c.preexisting}
 	if rule.Warning || c.lenient {
 		c.report.warnings = append(c.report.warnings, finding)
 	} else {
