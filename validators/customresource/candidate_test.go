@@ -39,7 +39,7 @@ func TestACandidateThatStopsServingTheVersion(t *testing.T) {
 }
 
 func TestACandidateThatTheServerWouldRefuse(t *testing.T) {
-	const costly = `{type: array, items: {type: string}, x-kubernetes-validations: [{rule: "self.all(a, self.all(b, a.contains(b)))"}]}`
+	const costly = `{type: string, maxLength: 10000, x-kubernetes-validations: [{rule: "!self.contains(self)"}]}`
 	object := with(asCandidate, create(thing(t)))
 	judge := func(installed, candidate []byte) validators.Verdict {
 		return judgeWith(t, New(catalogOf(t, installed), catalogOf(t, candidate)))(object)
@@ -49,5 +49,5 @@ func TestACandidateThatTheServerWouldRefuse(t *testing.T) {
 	expect(t, judge(atMost(t, 9), atMost(t, 9, "spec.scope: Cluster")), "unchecked", "spec.scope", "immutable")
 	// The server keeps a costly schema that it already has.
 	expect(t, judge(crdWith(t, costly), crdWith(t, costly, "spec.names.shortNames: [th]")), "valid")
-	expect(t, judgeBy(t, crdWith(t, costly))(create(thing(t, "spec: [a, b]"))), "invalid; cel spec")
+	expect(t, judgeBy(t, crdWith(t, costly))(create(thing(t, "spec: a"))), "invalid; cel spec")
 }

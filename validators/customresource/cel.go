@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/google/cel-go/common/types"
@@ -171,6 +172,7 @@ func (e *evaluation) apply(rule *celRule, s *subject) error {
 	f.uncertain = slices.ContainsFunc(e.rounded.below(s.at), r.reads)
 	if failure, failed := result.(*types.Err); failed {
 		f.at, f.message = s.at.then(""), rule.failedToRun(failure)
+		f.inherited = r.usesOld && reflect.DeepEqual(s.value, s.old)
 		e.add(f)
 		return nil
 	}

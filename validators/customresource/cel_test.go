@@ -28,6 +28,17 @@ func TestCELIsHeldBackOnlyByASureRefusal(t *testing.T) {
 	expect(t, judge(stored(both)), "invalid; schema spec.owner; cel spec.size")
 }
 
+func TestATransitionRuleThatCannotReadAnUnchangedValue(t *testing.T) {
+	judge := judgeBy(t, crdWith(t, `
+		type: object
+		properties: {zone: {type: string}, size: {type: integer}}
+		x-kubernetes-validations: [{rule: self.zone == oldSelf.zone}]`))
+	zoneless := thing(t, "spec.size: 1")
+	expect(t, judge(stored(zoneless)), "valid")
+	expect(t, judge(update(zoneless, zoneless)), "invalid; cel-transition spec old")
+	expect(t, judge(update(thing(t, "spec.zone: a"), zoneless)), "invalid; cel-transition spec")
+}
+
 func TestCELMessages(t *testing.T) {
 	for rule, message := range map[string]string{
 		`{rule: self.size < 3}`:             "must meet the rule self.size < 3",

@@ -44,7 +44,7 @@ func (r *celRule) demand() string {
 }
 
 // harmlessFailures are the starts of CEL's errors that quote no text from the object.
-var harmlessFailures = []string{"no such overload", "division by zero", "modulus by zero", "integer overflow", "index out of bounds", "invalid data"}
+var harmlessFailures = []string{"no such overload", "division by zero", "modulus by zero", "integer overflow", "index out of bounds"}
 
 func (r *celRule) failedToRun(failure *types.Err) string {
 	cause := failure.Error()
@@ -54,6 +54,8 @@ func (r *celRule) failedToRun(failure *types.Err) string {
 		cause = key + " is not set"
 	case missing:
 		cause = "a key that it looks up is not set"
+	case strings.HasPrefix(cause, "invalid data"):
+		cause = "a value has the wrong type"
 	case !slices.ContainsFunc(harmlessFailures, func(start string) bool { return strings.HasPrefix(cause, start) }):
 		cause = "a value is not in the form that it expects"
 	}

@@ -21,6 +21,8 @@ type fault struct {
 	ratcheted bool
 	// uncertain says that it may rest on digits that Gatekeeper lost.
 	uncertain bool
+	// inherited says that it comes from the old value, though only updates show it.
+	inherited bool
 }
 
 // wrongType stands for the rule that a Set adds to every validator.

@@ -86,6 +86,8 @@ func (c *check) weigh(f fault) (*validators.Check, string) {
 	case f.ratcheted && !unforgiving:
 		// The template knows a ratcheted finding by these words.
 		return c.AsWarnings(), "tolerated in this update: " + f.message
+	case f.inherited:
+		return c.AsPreexisting(), f.message
 	default:
 		return c.Check, f.message
 	}
