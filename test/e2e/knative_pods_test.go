@@ -42,7 +42,7 @@ func podOf(t *testing.T, namespace string, service json.RawMessage) *cluster.Obj
 		Spec:       template.Spec,
 	}
 	// Admission would look these up before validation.
-	pod.Spec.ServiceAccountName, pod.Spec.PriorityClassName, pod.Spec.RuntimeClassName = "", "", nil
+	pod.Spec.PriorityClassName, pod.Spec.RuntimeClassName = "", nil
 	for i := range pod.Spec.InitContainers {
 		container := &pod.Spec.InitContainers[i]
 		container.Name = cmp.Or(container.Name, "init-container-"+strconv.Itoa(i))
@@ -69,7 +69,6 @@ func podOf(t *testing.T, namespace string, service json.RawMessage) *cluster.Obj
 // What the recommended profile adds to Knative's rules is owned by the API server.
 func TestKubernetesRefusesThePodsThatRecommendedRefuses(t *testing.T) {
 	home := namespace(t, "")
-	apply(t, "{apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: "+home+"}}")
 	set := ruletest.Set(t, knative.New(nil))
 	description := set.Describe()[0]
 	recommended := map[string]bool{}
@@ -99,7 +98,7 @@ func TestKubernetesRefusesThePodsThatRecommendedRefuses(t *testing.T) {
 	mutator, err := mutate.New[templated](nil)
 	must(t, err)
 	rng, asked := rand.New(rand.NewPCG(5, 2)), 0
-	for range 5000 {
+	for range 8000 {
 		review := accepted[rng.IntN(len(accepted))]
 		var object map[string]any
 		must(t, utiljson.Unmarshal(review.Object, &object))

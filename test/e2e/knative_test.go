@@ -138,11 +138,10 @@ func TestWorkloadsAsCandidatesForKnative(t *testing.T) {
 	const pod = `{containers: [{name: app, image: app, ports: [{containerPort: 8080}], readinessProbe: {httpGet: {port: 8080}}}]}`
 	deployment := fromFile(t, "examples/knative/deployment.yaml")
 	suitable := removeLater(t, admitted(t, create(t, home, changed(t, deployment, "metadata: {name: suitable}\nspec: {template: {spec: "+pod+"}}"))))
-	apply(t, "{apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: "+home+"}}")
 	stored := removeLater(t, admitted(t, create(t, home, fromYAML(t, "apiVersion: v1\nkind: Pod\nmetadata: {name: suitable}\nspec: "+pod))))
 	text, err := stored.MarshalJSON()
 	must(t, err)
-	must(t, mentions([]string{string(text)}, []string{"kube-api-access-", "node.kubernetes.io/not-ready"}))
+	must(t, mentions([]string{string(text)}, []string{"default-scheduler", "node.kubernetes.io/not-ready"}))
 	wantRun(t, 0, "2 valid", "audit", "-n", home, "--validator", "knative", "--profile", "strict")
 
 	unsuitable := removeLater(t, admitted(t, create(t, home, deployment)))

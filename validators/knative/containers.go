@@ -128,7 +128,7 @@ func (c *check) containers(podAt *field.Path, pod *corev1.PodSpec, volumes map[s
 	firstNamed := make(map[string]role, len(pod.Containers))
 	for container, role := range containersOf(pod) {
 		at := role.path(podAt)
-		c.containerName(at.Child("name"), container.Name, role, firstNamed)
+		c.containerName(at, container.Name, role, firstNamed)
 		c.image(at, container)
 		among(c, terminationMessageRule, at, "terminationMessagePolicy", container.TerminationMessagePolicy,
 			corev1.TerminationMessageReadFile, corev1.TerminationMessageFallbackToLogsOnError)
@@ -148,14 +148,14 @@ func (c *check) containerName(at *field.Path, name string, own role, firstNamed 
 			// Knative misses these; Kubernetes does not.
 			rule = containerNameRule
 		}
-		c.Duplicate(rule, at, "another container has this name; each must be unique")
+		c.Duplicate(rule, at.Child("name"), "another container has this name; each must be unique")
 	} else {
 		firstNamed[name] = own
 	}
 	if name == "queue-proxy" {
-		c.Forbidden(reservedContainerNameRule, at, "Knative names its own container queue-proxy; choose another name")
+		c.Forbidden(reservedContainerNameRule, at.Child("name"), "Knative names its own container queue-proxy; choose another name")
 	}
-	c.wellFormed(containerNameRule, at, name, validation.IsDNS1123Label, dnsLabelForm)
+	c.wellFormed(containerNameRule, at, "name", name, validation.IsDNS1123Label, dnsLabelForm)
 }
 
 func (c *check) image(at *field.Path, container *corev1.Container) {

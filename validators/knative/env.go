@@ -64,7 +64,7 @@ func (c *check) variable(at *field.Path, variable *corev1.EnvVar, role role) {
 			c.Forbidden(reservedEnvRule, at.Child("name"), "Knative sets PORT itself; choose its value with ports[0].containerPort")
 		}
 	}
-	c.wellFormed(envSourceRule, at.Child("name"), variable.Name, validation.IsRelaxedEnvVarName, "printable ASCII without =")
+	c.wellFormed(envSourceRule, at, "name", variable.Name, validation.IsRelaxedEnvVarName, "printable ASCII without =")
 
 	source := variable.ValueFrom
 	if source == nil || !c.Applies(envSourceRule) {
@@ -90,10 +90,10 @@ func (c *check) variable(at *field.Path, variable *corev1.EnvVar, role role) {
 func (c *check) envKey(at *field.Path, object, key string) {
 	c.envObject(at, object)
 	c.present(envSourceRule, at, "key", key)
-	c.wellFormed(envSourceRule, at.Child("key"), key, validation.IsConfigMapKey, "letters, digits, hyphens, underscores and dots")
+	c.wellFormed(envSourceRule, at, "key", key, validation.IsConfigMapKey, "letters, digits, hyphens, underscores and dots")
 }
 
 func (c *check) envObject(at *field.Path, name string) {
 	c.present(envSourceRule, at, "name", name)
-	c.wellFormed(envSourceRule, at.Child("name"), name, validation.IsDNS1123Subdomain, subdomainForm)
+	c.wellFormed(envSourceRule, at, "name", name, validation.IsDNS1123Subdomain, subdomainForm)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
@@ -17,6 +18,8 @@ const (
 	qualifiedForm   = "at most 63 letters, digits, hyphens, underscores and dots, after an optional DNS prefix and a slash"
 )
 
+// These take a field as its parent and its name, so that a valid one costs no path.
+
 // present reports an empty text, and says whether there is one.
 func (c *check) present(rule *validators.Rule, parent *field.Path, name, text string) bool {
 	if text == "" {
@@ -26,10 +29,21 @@ func (c *check) present(rule *validators.Rule, parent *field.Path, name, text st
 }
 
 // wellFormed reports a text that is set and that a test from apimachinery finds fault with.
-func (c *check) wellFormed(rule *validators.Rule, at *field.Path, text string, faults func(string) []string, form string) {
-	if text != "" && c.Applies(rule) && len(faults(text)) > 0 {
-		c.Invalid(rule, at, "must be %s", form)
+// The test must accept every plain name.
+func (c *check) wellFormed(rule *validators.Rule, parent *field.Path, name, text string, faults func(string) []string, form string) {
+	if text != "" && !isPlainName(text) && len(faults(text)) > 0 {
+		c.Invalid(rule, parent.Child(name), "must be %s", form)
 	}
+}
+
+// isPlainName finds the usual names, which need no regular expression.
+func isPlainName(text string) bool {
+	for i := range len(text) {
+		if b := text[i]; (b < 'a' || b > 'z') && (i == 0 || (b != '-' && (b < '0' || b > '9'))) {
+			return false
+		}
+	}
+	return text != "" && len(text) <= validation.DNS1035LabelMaxLength && text[len(text)-1] != '-'
 }
 
 // among reports a value that is set and is none of the choices.
@@ -44,9 +58,9 @@ func among[T ~string](c *check, rule *validators.Rule, parent *field.Path, name 
 	c.NotSupported(rule, parent.Child(name), "must be %s", listed(names, "or"))
 }
 
-func within[T int32 | int64](c *check, rule *validators.Rule, at *field.Path, value, least, most T) {
+func within[T int32 | int64](c *check, rule *validators.Rule, parent *field.Path, name string, value, least, most T) {
 	if value < least || value > most {
-		c.Invalid(rule, at, "must be from %d to %d", least, most)
+		c.Invalid(rule, parent.Child(name), "must be from %d to %d", least, most)
 	}
 }
 

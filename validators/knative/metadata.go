@@ -2,6 +2,7 @@ package knative
 
 import (
 	"slices"
+	"strings"
 
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -53,8 +54,8 @@ func (c *check) objectMetadata(meta *metav1.ObjectMeta) {
 }
 
 func (c *check) names(rule *validators.Rule, at *field.Path, meta *metav1.ObjectMeta) {
-	c.wellFormed(rule, at.Child("name"), meta.Name, validation.IsDNS1035Label, serviceNameForm)
-	c.wellFormed(rule, at.Child("generateName"), meta.GenerateName, func(prefix string) []string {
+	c.wellFormed(rule, at, "name", meta.Name, validation.IsDNS1035Label, serviceNameForm)
+	c.wellFormed(rule, at, "generateName", meta.GenerateName, func(prefix string) []string {
 		return apivalidation.NameIsDNS1035Label(prefix, true)
 	}, "at most 63 lower-case letters, digits and hyphens, starting with a letter")
 }
@@ -73,7 +74,7 @@ func (c *check) metadataSyntax(at *field.Path, meta *metav1.ObjectMeta) {
 	}
 	c.labelSyntax(at.Child("labels"), meta.Labels)
 	for key := range meta.Annotations {
-		if len(apivalidation.ValidateAnnotations(map[string]string{key: ""}, at)) > 0 {
+		if !isPlainName(strings.TrimPrefix(key, scaling)) && len(validation.IsQualifiedName(strings.ToLower(key))) > 0 {
 			c.Invalid(labelSyntaxRule, at.Child("annotations").Key(key), "the key must be %s", qualifiedForm)
 		}
 	}
@@ -84,7 +85,8 @@ func (c *check) labelSyntax(at *field.Path, labels map[string]string) {
 		if len(validation.IsQualifiedName(key)) > 0 {
 			c.Invalid(labelSyntaxRule, at.Key(key), "the key must be %s", qualifiedForm)
 		}
-		c.wellFormed(labelSyntaxRule, at.Key(key), value, validation.IsValidLabelValue,
-			"at most 63 letters, digits, hyphens, underscores and dots, with a letter or digit at both ends")
+		if len(validation.IsValidLabelValue(value)) > 0 {
+			c.Invalid(labelSyntaxRule, at.Key(key), "must be at most 63 letters, digits, hyphens, underscores and dots, with a letter or digit at both ends")
+		}
 	}
 }

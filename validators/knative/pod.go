@@ -40,7 +40,7 @@ var podSettingsRule = &validators.Rule{
 // pod judges a PodSpec that has Knative's defaults.
 func (c *check) pod(at *field.Path, pod *corev1.PodSpec) {
 	c.onlyAllowedFields(at, reflect.ValueOf(pod))
-	c.wellFormed(serviceAccountRule, at.Child("serviceAccountName"), pod.ServiceAccountName, validation.IsDNS1123Subdomain, subdomainForm)
+	c.wellFormed(serviceAccountRule, at, "serviceAccountName", pod.ServiceAccountName, validation.IsDNS1123Subdomain, subdomainForm)
 	c.podSecurity(at.Child("securityContext"), pod.SecurityContext)
 	c.containers(at, pod, c.volumes(at.Child("volumes"), pod))
 	c.podSettings(at, pod)

@@ -56,12 +56,12 @@ func (c *check) podAutoscaler() error {
 
 	at, target := specPath.Child("scaleTargetRef"), &pa.Spec.ScaleTargetRef
 	c.onlyAllowedFields(at, reflect.ValueOf(target))
-	part := func(name, value string, faults func(string) []string, form string) {
-		c.present(scaleTargetRule, at, name, value)
-		c.wellFormed(scaleTargetRule, at.Child(name), value, faults, form)
+	c.present(scaleTargetRule, at, "apiVersion", target.APIVersion)
+	c.wellFormed(scaleTargetRule, at, "apiVersion", target.APIVersion, validation.IsQualifiedName, "an API version such as apps/v1")
+	c.present(scaleTargetRule, at, "name", target.Name)
+	c.wellFormed(scaleTargetRule, at, "name", target.Name, validation.IsDNS1123Label, dnsLabelForm)
+	if c.present(scaleTargetRule, at, "kind", target.Kind) && len(content.IsCIdentifier(target.Kind)) > 0 {
+		c.Invalid(scaleTargetRule, at.Child("kind"), "must be a kind such as Deployment")
 	}
-	part("apiVersion", target.APIVersion, validation.IsQualifiedName, "an API version such as apps/v1")
-	part("kind", target.Kind, content.IsCIdentifier, "a kind such as Deployment")
-	part("name", target.Name, validation.IsDNS1123Label, dnsLabelForm)
 	return nil
 }

@@ -74,7 +74,7 @@ func (c *check) servingPort(podAt *field.Path, pod *corev1.PodSpec) string {
 func (c *check) ports(containerAt *field.Path, ports []corev1.ContainerPort, role role) {
 	for i, port := range ports {
 		at := containerAt.Child("ports").Index(i)
-		within(c, portRule, at.Child("containerPort"), port.ContainerPort, 0, math.MaxUint16)
+		within(c, portRule, at, "containerPort", port.ContainerPort, 0, math.MaxUint16)
 		if slices.Contains(reservedPorts, port.ContainerPort) {
 			c.Forbidden(reservedPortRule, at.Child("containerPort"), "Knative's queue-proxy uses %d; choose a port that is not in %v", port.ContainerPort, reservedPorts)
 		}

@@ -195,6 +195,6 @@ func (c *check) kubeletProbe(at *field.Path, probe *corev1.Probe) {
 		c.Required(kubeletProbeRule, at.Child("exec", "command"), "must be set")
 	}
 	if probe.GRPC != nil {
-		within(c, kubeletProbeRule, at.Child("grpc", "port"), probe.GRPC.Port, 1, math.MaxUint16)
+		within(c, kubeletProbeRule, at.Child("grpc"), "port", probe.GRPC.Port, 1, math.MaxUint16)
 	}
 }

@@ -86,7 +86,7 @@ func (c *check) projection(at *field.Path, p *corev1.VolumeProjection) {
 		c.present(projectionRule, at, "path", token.Path)
 		c.innerPath(at, "path", token.Path)
 		if token.ExpirationSeconds != nil {
-			within(c, volumeFileRule, at.Child("expirationSeconds"), *token.ExpirationSeconds, 600, 1<<32)
+			within(c, volumeFileRule, at, "expirationSeconds", *token.ExpirationSeconds, 600, 1<<32)
 		}
 	}
 	if p.DownwardAPI != nil {

@@ -39,6 +39,9 @@ var resourcesRule = &validators.Rule{
 }
 
 func (c *check) resources(at *field.Path, resources *corev1.ResourceRequirements) {
+	if len(resources.Requests)+len(resources.Limits) == 0 {
+		return
+	}
 	requestsAt, limitsAt := at.Child("requests"), at.Child("limits")
 	for name, limit := range resources.Limits {
 		c.amount(limitsAt, name, limit)
@@ -74,13 +77,13 @@ func (c *check) requestAboveLimit(at *field.Path, name corev1.ResourceName, requ
 
 func (c *check) amount(list *field.Path, name corev1.ResourceName, amount resource.Quantity) {
 	standard := name == corev1.ResourceCPU || name == corev1.ResourceMemory || name == corev1.ResourceEphemeralStorage
-	switch at := list.Key(string(name)); {
+	switch {
 	case !standard && !isHugePages(name) && !strings.Contains(string(name), "/"):
-		c.NotSupported(resourcesRule, at, "the name must be cpu, memory, ephemeral-storage, hugepages-SIZE, or have a domain as in example.com/gpu")
+		c.NotSupported(resourcesRule, list.Key(string(name)), "the name must be cpu, memory, ephemeral-storage, hugepages-SIZE, or have a domain as in example.com/gpu")
 	case amount.Sign() < 0:
-		c.Invalid(resourcesRule, at, "must not be negative")
+		c.Invalid(resourcesRule, list.Key(string(name)), "must not be negative")
 	case isDevice(name) && amount.MilliValue()%1000 != 0:
-		c.Invalid(resourcesRule, at, "must be a whole number")
+		c.Invalid(resourcesRule, list.Key(string(name)), "must be a whole number")
 	}
 }
 

@@ -73,13 +73,15 @@ func (c *check) podSecurity(at *field.Path, pod *corev1.PodSecurityContext) {
 	if pod == nil {
 		return
 	}
-	c.id(at.Child("runAsUser"), pod.RunAsUser)
-	c.id(at.Child("runAsGroup"), pod.RunAsGroup)
-	c.id(at.Child("fsGroup"), pod.FSGroup)
-	for i := range pod.SupplementalGroups {
-		c.id(at.Child("supplementalGroups").Index(i), &pod.SupplementalGroups[i])
+	c.id(at, "runAsUser", pod.RunAsUser)
+	c.id(at, "runAsGroup", pod.RunAsGroup)
+	c.id(at, "fsGroup", pod.FSGroup)
+	for i, group := range pod.SupplementalGroups {
+		if group < 0 || group > math.MaxInt32 {
+			c.Invalid(userIDRule, at.Child("supplementalGroups").Index(i), "must be from 0 to %d", math.MaxInt32)
+		}
 	}
-	c.seccomp(at.Child("seccompProfile"), pod.SeccompProfile)
+	c.seccomp(at, pod.SeccompProfile)
 }
 
 func (c *check) containerSecurity(at *field.Path, own *corev1.SecurityContext, podAt *field.Path, pod *corev1.PodSecurityContext) {
@@ -88,9 +90,9 @@ func (c *check) containerSecurity(at *field.Path, own *corev1.SecurityContext, p
 		c.insecureDefaults(at, own, pod)
 	}
 	own = cmp.Or(own, &corev1.SecurityContext{})
-	c.id(at.Child("runAsUser"), own.RunAsUser)
-	c.id(at.Child("runAsGroup"), own.RunAsGroup)
-	c.seccomp(at.Child("seccompProfile"), own.SeccompProfile)
+	c.id(at, "runAsUser", own.RunAsUser)
+	c.id(at, "runAsGroup", own.RunAsGroup)
+	c.seccomp(at, own.SeccompProfile)
 
 	if user := cmp.Or(own.RunAsUser, pod.RunAsUser); user != nil && *user == 0 && ptr.Deref(cmp.Or(own.RunAsNonRoot, pod.RunAsNonRoot), false) {
 		if own.RunAsUser == nil {
@@ -100,9 +102,9 @@ func (c *check) containerSecurity(at *field.Path, own *corev1.SecurityContext, p
 	}
 }
 
-func (c *check) id(at *field.Path, id *int64) {
+func (c *check) id(parent *field.Path, name string, id *int64) {
 	if id != nil {
-		within(c, userIDRule, at, *id, 0, math.MaxInt32)
+		within(c, userIDRule, parent, name, *id, 0, math.MaxInt32)
 	}
 }
 
@@ -141,10 +143,11 @@ func hasType(profile *corev1.SeccompProfile) bool {
 	return profile != nil && profile.Type != ""
 }
 
-func (c *check) seccomp(at *field.Path, profile *corev1.SeccompProfile) {
+func (c *check) seccomp(context *field.Path, profile *corev1.SeccompProfile) {
 	if profile == nil {
 		return
 	}
+	at := context.Child("seccompProfile")
 	c.present(seccompRule, at, "type", string(profile.Type))
 	among(c, seccompRule, at, "type", profile.Type,
 		corev1.SeccompProfileTypeRuntimeDefault, corev1.SeccompProfileTypeLocalhost, corev1.SeccompProfileTypeUnconfined)

@@ -54,7 +54,7 @@ func (c *check) traffic(targets []trafficTarget, destination func(*field.Path, *
 		target, at := &targets[i], trafficPath.Index(i)
 		destination(at, target)
 		total += *target.Percent
-		within(c, trafficPercentRule, at.Child("percent"), *target.Percent, 0, 100)
+		within(c, trafficPercentRule, at, "percent", *target.Percent, 0, 100)
 
 		if pinned := target.RevisionName != ""; *target.LatestRevision == pinned {
 			c.Invalid(trafficTargetRule, at.Child("latestRevision"), "must be false with a revisionName, and true without one")
@@ -63,7 +63,7 @@ func (c *check) traffic(targets []trafficTarget, destination func(*field.Path, *
 			c.Forbidden(trafficURLRule, at.Child("url"), "Knative reports the URL in the status; remove it from the spec")
 		}
 
-		c.wellFormed(trafficTagRule, at.Child("tag"), target.Tag, validation.IsDNS1035Label, serviceNameForm)
+		c.wellFormed(trafficTagRule, at, "tag", target.Tag, validation.IsDNS1035Label, serviceNameForm)
 		if first, seen := firstWithTag[target.Tag]; seen {
 			for _, index := range []int{first, i} {
 				c.Duplicate(trafficTagRule, trafficPath.Index(index).Child("tag"), "another target has this tag; each must be unique")
@@ -96,6 +96,6 @@ func (c *check) routeTarget(at *field.Path, target *trafficTarget) {
 }
 
 func (c *check) targetNames(at *field.Path, target *trafficTarget) {
-	c.wellFormed(trafficTargetRule, at.Child("revisionName"), target.RevisionName, validation.IsQualifiedName, qualifiedForm)
-	c.wellFormed(trafficTargetRule, at.Child("configurationName"), target.ConfigurationName, validation.IsQualifiedName, qualifiedForm)
+	c.wellFormed(trafficTargetRule, at, "revisionName", target.RevisionName, validation.IsQualifiedName, qualifiedForm)
+	c.wellFormed(trafficTargetRule, at, "configurationName", target.ConfigurationName, validation.IsQualifiedName, qualifiedForm)
 }

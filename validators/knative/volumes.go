@@ -88,7 +88,7 @@ func (c *check) volumes(listAt *field.Path, pod *corev1.PodSpec) map[string]*cor
 	for i := range pod.Volumes {
 		volume, at := &pod.Volumes[i], listAt.Index(i)
 		c.present(volumeNameRule, at, "name", volume.Name)
-		c.wellFormed(volumeNameRule, at.Child("name"), volume.Name, validation.IsDNS1123Label, dnsLabelForm)
+		c.wellFormed(volumeNameRule, at, "name", volume.Name, validation.IsDNS1123Label, dnsLabelForm)
 		if byName[volume.Name] != nil {
 			c.Duplicate(volumeNameRule, at.Child("name"), "another volume has this name; each must be unique")
 		}
@@ -104,7 +104,7 @@ func (c *check) volumes(listAt *field.Path, pod *corev1.PodSpec) map[string]*cor
 }
 
 func (c *check) oneVolumeSource(at *field.Path, v *corev1.Volume) {
-	sources := []member{{"configMap", v.ConfigMap != nil}, {"secret", v.Secret != nil}, {"projected", v.Projected != nil}}
+	sources := append(make([]member, 0, 9), member{"configMap", v.ConfigMap != nil}, member{"secret", v.Secret != nil}, member{"projected", v.Projected != nil})
 	// A source behind a flag is suggested only when that is on.
 	gated := func(name string, isSet bool, gate flag) {
 		if isSet || c.features.isOn(gate) {

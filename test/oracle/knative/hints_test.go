@@ -57,6 +57,7 @@ var trafficHints = mutate.Hints{
 var autoscalerHints = mutate.Hints{
 	"protocolType":              `[http1, h2c]`,
 	"scaleTargetRef.apiVersion": `[apps/v1, v1, a/b/c]`,
+	"scaleTargetRef.kind":       `[Deployment, replica-set]`,
 	"containerConcurrency":      `[0, 10, 11, 1000, 1001]`,
 }
 
