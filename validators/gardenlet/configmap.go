@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	config "github.com/gardener/gardener/pkg/apis/config/gardenlet/v1alpha1"
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
@@ -90,8 +92,26 @@ func (c check) configMapValue(at *field.Path, value, before claimant) error {
 	if before.document != nil {
 		old = decodeOldEmbedded(before.document)
 	}
+	// Only a Seed that exists has immutable fields. Otherwise a mistake could not be mended.
+	if old != nil && !c.couldHaveRegistered(old.SeedConfig, cfg.SeedConfig) {
+		old = nil
+	}
 	c.configurationFile(at, cfg, old)
 	return nil
+}
+
+// couldHaveRegistered says whether the old template makes a valid Seed of the same name.
+func (c check) couldHaveRegistered(old, template *config.SeedConfig) bool {
+	if old == nil || template == nil || old.Name != template.Name {
+		return false
+	}
+	seed, err := json.Marshal(v1beta1.Seed{
+		TypeMeta:   metav1.TypeMeta{APIVersion: v1beta1.SchemeGroupVersion.String(), Kind: "Seed"},
+		ObjectMeta: metav1.ObjectMeta{Name: old.Name, Labels: old.Labels, Annotations: old.Annotations},
+		Spec:       old.Spec,
+	})
+	review := validators.Review{Operation: validators.Create, Object: seed, Parameters: []byte(`{"profile": "upstream"}`)}
+	return err != nil || c.alone.Review(c.ctx, review).Result != validators.Invalid
 }
 
 func claimantsIn(configMap []byte) (map[entry]claimant, error) {

@@ -79,12 +79,18 @@ func TestConfigMapUpdate(t *testing.T) {
 	holding := func(change string) []byte {
 		return configMapOf(t, map[string]string{"a": string(ruletest.JSON(t, sampleConfiguration, change))})
 	}
-	got := summary(ruletest.Set(t, New()).Review(t.Context(), validators.Review{
-		Operation: validators.Update,
-		OldObject: holding("logLevel: warn\nlogFormat: xml"),
-		Object:    holding("logLevel: warn\nlogFormat: csv\nseedConfig.spec.networks.pods: 10.9.0.0/16"),
-	}))
-	if want := "invalid; log data[a].logFormat; log data[a].logLevel (old); seed-immutable data[a].seedConfig.spec.networks.pods"; got != want {
-		t.Errorf("want %s\n got %s", want, got)
+	const movedPods = "seedConfig.spec.networks.pods: 10.9.0.0/16"
+	set := ruletest.Set(t, New())
+	for name, c := range map[string]struct{ before, after, want string }{
+		"old and new faults": {"logLevel: warn\nlogFormat: xml", "logLevel: warn\nlogFormat: csv", "invalid; log data[a].logFormat; log data[a].logLevel (old)"},
+		"immutable network":  {"logLevel: warn", movedPods, "invalid; seed-immutable data[a].seedConfig.spec.networks.pods"},
+		"mended overlap":     {"seedConfig.spec.networks.pods: 10.0.0.0/8", movedPods, "valid"},
+		"mended gap":         {"seedConfig.spec.networks.pods: null", movedPods, "valid"},
+		"another seed":       {"seedConfig.metadata.name: other", movedPods, "valid"},
+	} {
+		verdict := set.Review(t.Context(), validators.Review{Operation: validators.Update, OldObject: holding(c.before), Object: holding(c.after)})
+		if got := summary(verdict); got != c.want {
+			t.Errorf("%s: want %s, got %s", name, c.want, got)
+		}
 	}
 }

@@ -14,7 +14,7 @@ var seedUpdateRules = []*validators.Rule{ruleSeedImmutable}
 var ruleSeedImmutable = &validators.Rule{
 	ID:      "gardenlet/seed-immutable",
 	Summary: "An update keeps the seed's networks, IP families, ingress domain and backup location, and at least one default domain.",
-	Why:     "A node network, an ingress, a backup and default domains can be added later.",
+	Why:     "A node network, an ingress, a backup and default domains can be added later. In a ConfigMap, the rule holds only if the old value made a valid Seed of the same name.",
 	Refuses: []validators.Example{
 		{As: validators.AsUpdate, Change: "seedConfig.spec.networks.pods: 10.243.0.0/16", Field: "seedConfig.spec.networks.pods"},
 		{As: validators.AsUpdate, Before: defaultDomainExample, Change: "seedConfig.spec.dns.defaults: []", Field: "seedConfig.spec.dns.defaults"},

@@ -39,11 +39,14 @@ type validator struct {
 	gates map[string]gardener.Gate
 	// gardenletGates names those of Gardener's own that a gardenlet knows.
 	gardenletGates []string
+	// alone gives verdicts whose findings are not to be reported.
+	alone *validators.Set
 }
 
 type check struct {
 	*validators.Check
 	*validator
+	ctx context.Context
 }
 
 // New returns the gardenlet validator.
@@ -51,6 +54,10 @@ func New() validators.Validator {
 	v := &validator{gates: gardener.Gates()}
 	v.gardenletGates = slices.DeleteFunc(slices.Sorted(maps.Keys(v.gates)), func(name string) bool { return !v.gates[name].Gardenlet })
 	maps.Copy(v.gates, gardener.MustParseGates(libraryGates))
+	var err error
+	if v.alone, err = validators.NewSet(v); err != nil {
+		panic(fmt.Sprintf("the gardenlet validator's own rules: %v", err))
+	}
 	return v
 }
 
@@ -75,7 +82,7 @@ func (*validator) Claim(kind schema.GroupVersionKind) validators.Claim {
 	return validators.NotClaimed
 }
 
-func (v *validator) Validate(_ context.Context, c *validators.Check) error {
+func (v *validator) Validate(ctx context.Context, c *validators.Check) error {
 	judge, known := judges[c.Kind.GroupKind()]
 	if !known {
 		return validators.ErrSkip
@@ -83,7 +90,7 @@ func (v *validator) Validate(_ context.Context, c *validators.Check) error {
 	if c.Kind.Version != judge.version.Version {
 		return fmt.Errorf("knows the kind %s in %s only, not in %s", c.Kind.Kind, judge.version, c.Kind.GroupVersion())
 	}
-	return judge.run(check{c, v})
+	return judge.run(check{c, v, ctx})
 }
 
 // decodeBoth returns the object, and the old object if this is an update.

@@ -76,6 +76,36 @@ func TestMutants(t *testing.T) {
 	}
 }
 
+// Under the default profile, a file is valid exactly if a gardenlet would accept it and
+// Gardener the Seed that it registers. Feature gates have a test of their own.
+func TestRecommendedMeansThatTheSeedRegisters(t *testing.T) {
+	set, files := ruletest.Set(t, gardenlet.New()), subjectsOf(t)[0]
+	judged, unregistered := 0, 0
+	for i, rng := range run.Mutants() {
+		if i%5 != 0 {
+			continue
+		}
+		judged++
+		mutant, _ := files.mutant(t, rng, i)
+		review := validators.Review{Operation: validators.Create, Manifest: true, Object: mutant.Object, Parameters: []byte(`{"exempt": ["gardenlet/feature-gate"]}`)}
+		errs, err := upstreamFile(review)
+		if err != nil {
+			t.Fatal(err)
+		}
+		starts := len(errs) == 0
+		if seed := registeredBy(review.Object); starts && seed != nil && !isAccepted(seed) {
+			starts = false
+			unregistered++
+		}
+		if verdict := set.Review(t.Context(), review); (verdict.Result == validators.Valid) != starts {
+			t.Fatalf("mutant %d: Gardener accepts it: %t; fieldgate: %+v\n%s", i, starts, verdict, review.Object)
+		}
+	}
+	if unregistered == 0 && judged >= 1000 {
+		t.Error("no mutant passed as a template and failed as a Seed")
+	}
+}
+
 func subjectsOf(t *testing.T) []*subject {
 	configs := mutator[config.GardenletConfiguration](t, []mutate.Hints{configHints, seedHints, labelHints, selectorHints},
 		"logging", "monitoring", "etcdConfig", "server", "debugging", "seedConfig.metadata.managedFields", "seedConfig.metadata.ownerReferences")

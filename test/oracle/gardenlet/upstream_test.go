@@ -12,6 +12,7 @@ import (
 	"github.com/gardener/gardener/pkg/api"
 	configvalidation "github.com/gardener/gardener/pkg/api/config/gardenlet/v1alpha1/validation"
 	config "github.com/gardener/gardener/pkg/apis/config/gardenlet/v1alpha1"
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apiserver/registry/core/seed"
 	"github.com/gardener/gardener/pkg/apiserver/registry/seedmanagement/gardenlet"
 	"github.com/gardener/gardener/pkg/apiserver/registry/seedmanagement/managedseed"
@@ -19,6 +20,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
@@ -71,7 +73,32 @@ func upstreamConfigMap(review validators.Review) (field.ErrorList, error) {
 			texts[i] = []byte(configMap.Data[configMapKey])
 		}
 	}
+	// Gardener never sees a ConfigMap's update, but refuses the Seed's if there is a Seed.
+	if seed, old := registeredBy(texts[0]), registeredBy(texts[1]); seed == nil || old == nil || old.Name != seed.Name || !isAccepted(old) {
+		texts[1] = nil
+	}
 	return judgeConfiguration(field.NewPath("data").Key(configMapKey), texts[0], texts[1])
+}
+
+// registeredBy returns the Seed that a gardenlet with this file creates, if any.
+func registeredBy(text []byte) *v1beta1.Seed {
+	var cfg config.GardenletConfiguration
+	if runtime.DecodeInto(configDecoder, text, &cfg) != nil || cfg.SeedConfig == nil {
+		return nil
+	}
+	return &v1beta1.Seed{
+		TypeMeta:   metav1.TypeMeta{APIVersion: v1beta1.SchemeGroupVersion.String(), Kind: "Seed"},
+		ObjectMeta: metav1.ObjectMeta{Name: cfg.SeedConfig.Name, Labels: cfg.SeedConfig.Labels, Annotations: cfg.SeedConfig.Annotations},
+		Spec:       cfg.SeedConfig.Spec,
+	}
+}
+
+func isAccepted(seed *v1beta1.Seed) bool {
+	object, err := json.Marshal(seed)
+	utilruntime.Must(err)
+	errs, err := seeds.judge(validators.Review{Operation: validators.Create, Object: object})
+	utilruntime.Must(err)
+	return len(errs) == 0
 }
 
 // resource is a kind that Gardener's API server stores.
