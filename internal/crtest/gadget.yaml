@@ -27,7 +27,7 @@ spec:
               type: object
               required: [mode]
               x-kubernetes-validations:
-                - {rule: "!has(self.min) || !has(self.max) || self.min <= self.max", messageExpression: "'min is ' + string(self.min)", fieldPath: .min}
+                - {rule: "!has(self.min) || !has(self.max) || self.min <= self.max", messageExpression: "'too high for the mode ' + self.mode", fieldPath: .min}
                 - {rule: "self.mode != 'Slow' || has(self.timeout)", reason: FieldValueRequired, fieldPath: .timeout}
                 - {rule: "!has(self.namespace) || self.namespace != 'b'", reason: FieldValueForbidden}
                 - {rule: "!has(self.x__dash__y) || self.x__dash__y.size() < 3", fieldPath: "['x-y']"}

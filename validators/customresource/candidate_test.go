@@ -3,6 +3,8 @@ package customresource
 import (
 	"testing"
 
+	"github.com/fieldgate/fieldgate/internal/crtest"
+	"github.com/fieldgate/fieldgate/internal/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
@@ -50,4 +52,12 @@ func TestACandidateThatTheServerWouldRefuse(t *testing.T) {
 	// The server keeps a costly schema that it already has.
 	expect(t, judge(crdWith(t, costly), crdWith(t, costly, "spec.names.shortNames: [th]")), "valid")
 	expect(t, judgeBy(t, crdWith(t, costly))(create(thing(t, "spec: a"))), "invalid; cel spec")
+}
+
+func TestTheServerWouldAcceptTheTestCRDs(t *testing.T) {
+	for _, crd := range [][]byte{ruletest.JSON(t, crtest.GadgetCRD), documents(t, queueCRDFile)[0]} {
+		if _, err := must(readDefinition(crd)).compileCandidate("v1", nil); err != nil {
+			t.Error(err)
+		}
+	}
 }
