@@ -51,7 +51,7 @@ func TestEveryDocumentedKeyIsKnown(t *testing.T) {
 	}
 }
 
-func TestMutantsVaryEveryFlag(t *testing.T) {
+func TestEveryFlagIsVaried(t *testing.T) {
 	want := slices.Sorted(maps.Keys(documentedEntries(t, knative.FeaturesConfigMap)))
 	got := slices.Sorted(slices.Values(append(slices.Clone(flags), "secure-pod-defaults")))
 	if !slices.Equal(got, want) || len(got) != reflect.TypeFor[config.Features]().NumField() {

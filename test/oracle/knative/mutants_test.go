@@ -70,7 +70,8 @@ func newBreeder(t testing.TB) *breeder {
 	for _, review := range ruletest.ExampleReviews(t, knative.New(nil)) {
 		object := unstructured.Unstructured{Object: unmarshal(t, review.Object)}
 		// Upstream is handed a Go type, and never looks at the version.
-		if object.GetAPIVersion() != "serving.knative.dev/v1alpha1" {
+		decodes := b.mutators[object.GetKind()] != nil && json.Unmarshal(review.Object, newResource(object.GetKind())) == nil
+		if decodes && object.GetAPIVersion() != "serving.knative.dev/v1alpha1" {
 			b.examples[object.GetKind()] = append(b.examples[object.GetKind()], object.Object)
 		}
 	}
