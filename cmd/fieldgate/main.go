@@ -4,8 +4,6 @@ package main
 import (
 	"context"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/fieldgate/fieldgate/internal/cli"
 )
@@ -14,10 +12,7 @@ import (
 var version string
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// The first signal asks for an orderly end; a second one ends the process.
-	context.AfterFunc(ctx, stop)
-	os.Exit(cli.Run(ctx, cli.Invocation{
+	os.Exit(cli.Run(context.Background(), cli.Invocation{
 		Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Version: version,
 	}))
 }

@@ -161,6 +161,12 @@ func TestMisuseIsSaidOnce(t *testing.T) {
 	}
 }
 
+func TestSettingsStayText(t *testing.T) {
+	shoot := runCommand(t, "", "rules", "shoot", "--sample").stdout
+	runCommand(t, shoot, "check", "--set", "shoot.kubernetesVersion=1.20").wantText(t, 1, "1.20")
+	runCommand(t, shoot, "check", "--set", "shoot.featureGates.Any=maybe").wantText(t, 2, "true or false")
+}
+
 func TestBugReports(t *testing.T) {
 	type report struct {
 		Args   []string

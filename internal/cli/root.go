@@ -6,7 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -82,9 +85,23 @@ could not be checked.`,
 		newAuditCommand(),
 		newReportCommand(),
 		newRulesCommand(),
-		newServeCommand(version),
+		endsInOrder(newServeCommand(version)),
 		newConstraintsCommand(),
 		newVersionCommand(version),
 	)
 	return root
+}
+
+// endsInOrder makes the first signal cancel the command's context, and only a second
+// one end the process. Other commands end at once, even while they wait for input.
+func endsInOrder(command *cobra.Command) *cobra.Command {
+	run := command.RunE
+	command.RunE = func(command *cobra.Command, args []string) error {
+		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		context.AfterFunc(ctx, stop)
+		command.SetContext(ctx)
+		return run(command, args)
+	}
+	return command
 }

@@ -158,6 +158,8 @@ func (r *objectReader) read(node *yaml.Node, of *itemType, depth int) {
 			_, err = r.object(members)
 		}
 		err = cmp.Or(err, errors.New("a Kubernetes object needs an apiVersion and a kind, both as text"))
+	case node.Kind == yaml.ScalarNode && strings.Contains(node.Value, "apiVersion"):
+		err = errors.New("the document reads as one piece of text; remove what stands before the object, such as a // comment")
 	case !r.exhausted() && !errors.Is(err, errTemplate):
 		// Other YAML may have what JSON cannot hold.
 		d.APIVersion, d.Kind, d.Name, d.Namespace, err = "", "", "", "", nil
@@ -172,7 +174,10 @@ func (r *objectReader) read(node *yaml.Node, of *itemType, depth int) {
 // isMeantAsObject tells an object that lacks its apiVersion or kind from the likes
 // of Chart.yaml, which has an apiVersion and nothing else of one.
 func (m members) isMeantAsObject() bool {
-	return (m.value("apiVersion") != nil || m.value("kind") != nil) && (m.value("metadata") != nil || m.value("spec") != nil)
+	has := func(name string) bool {
+		return slices.ContainsFunc(m, func(entry member) bool { return strings.EqualFold(entry.name, name) })
+	}
+	return (has("apiVersion") || has("kind")) && (has("metadata") || has("spec"))
 }
 
 func (r *objectReader) fail(d *Document, err error) {

@@ -85,6 +85,8 @@ var forms = map[string]struct {
 	"other YAML":        {"apiVersion: v2\nname: chart\n---\n- op: add\n---\ntext\n---\na: 1\na: .inf\n", []string{"1 other", "4 other", "6 other", "8 other"}},
 
 	"no kind":          {"apiVersion: v1\nKind: Pod\nmetadata: {}\n", []string{"1 a Kubernetes object needs"}},
+	"capitals":         {"APIVersion: v1\nKind: Pod\nMetadata: {}\n", []string{"1 a Kubernetes object needs"}},
+	"JSON comment":     {"// a\n" + jsonPod("a"), []string{"1 the document reads as one piece of text"}},
 	"untyped item":     {"kind: List\nitems:\n- data: {}\n", []string{"3 a Kubernetes object needs"}},
 	"bad indent":       {two + "spec:\n  a:\n    b: 1\n    c: 1\n   d: 2\n  e: 3\n---\n" + pod("c"), []string{"1 Pod/a", "14 YAML syntax error", "17 Pod/c"}},
 	"tab":              {pod("a") + "\tb: 1\nc: 2\n", []string{"5 YAML syntax error"}},
