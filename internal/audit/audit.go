@@ -145,6 +145,7 @@ func (r *run) addUnchecked(result output.Result, format string, args ...any) err
 func (r *run) judge(ctx context.Context, kind resource, o object) output.Result {
 	result := kind.result(o.metadata.Namespace, o.metadata.Name)
 	result.SetVerdict(r.review(ctx, o.json, r.Parameters))
+	r.judgeWriters(ctx, kind, o, &result)
 	// Most objects have no finding, and need no second review.
 	if r.ParametersToday != nil && len(result.Errors)+len(result.Warnings) > 0 {
 		markNew(&result, r.review(ctx, o.json, r.ParametersToday))

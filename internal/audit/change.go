@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -63,6 +64,30 @@ func (r *run) unserved(ctx context.Context, kind schema.GroupVersionKind) (findi
 		}
 	}
 	return finding, false
+}
+
+// judgeWriters finds the clients that write an object in a version that will be
+// gone. The object itself is listed in one version, whichever they use.
+func (r *run) judgeWriters(ctx context.Context, kind resource, o object, result *output.Result) {
+	i := slices.IndexFunc(r.changedCRDs, func(c changedCRD) bool { return c.installed.kind() == kind.GroupKind() })
+	if i < 0 {
+		return
+	}
+	for index, entry := range o.metadata.ManagedFields {
+		written := schema.FromAPIVersionAndKind(entry.APIVersion, kind.Kind)
+		// The validator has already said so of the listed version.
+		if written.Version == kind.Version || !r.changedCRDs[i].stopsServing(written.Version) {
+			continue
+		}
+		if finding, found := r.unserved(ctx, written); found {
+			finding.Field = field.NewPath("metadata", "managedFields").Index(index).Child("apiVersion").String()
+			finding.Message = fmt.Sprintf("%q last wrote this object as %s, which the candidate CRD does not serve; move that client to a served version", entry.Manager, written.Version)
+			result.Errors = append(result.Errors, output.Finding{Finding: finding})
+		}
+	}
+	if result.Result == validators.Valid && len(result.Errors) > 0 {
+		result.Result = validators.Invalid
+	}
 }
 
 // judgeStoredVersions reports a candidate that drops a version in which objects may be stored.

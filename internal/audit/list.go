@@ -33,8 +33,12 @@ type object struct {
 }
 
 type metadata struct {
-	Namespace string `json:"namespace"`
-	Name      string `json:"name"`
+	Namespace     string `json:"namespace"`
+	Name          string `json:"name"`
+	ManagedFields []struct {
+		Manager    string `json:"manager"`
+		APIVersion string `json:"apiVersion"`
+	} `json:"managedFields"`
 }
 
 // listing reads the objects of one resource, a page at a time.

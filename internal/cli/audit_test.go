@@ -94,6 +94,19 @@ func TestAuditSetsApartWhatACandidateBreaks(t *testing.T) {
 		"loaves.bakery.example +invalid +status.storedVersions[0]", "l0 +invalid +apiVersion", "l1 +invalid +apiVersion", "l2 invalid +apiVersion")
 }
 
+func TestAuditFindsTheWritersOfAVersionThatGoes(t *testing.T) {
+	c := newFakeCluster(t)
+	c.serve(t, "apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions",
+		loafCRD+"  - {name: v1beta1, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}}\n")
+	writtenAs := func(version string) string {
+		return loaf(fmt.Sprintf("name: %s, namespace: shop, managedFields: [{manager: oven, operation: Update, apiVersion: bakery.example/%[1]s}]", version), "")
+	}
+	c.serve(t, "bakery.example/v1", "Loaf", "loaves", writtenAs("v1"), writtenAs("v1beta1"))
+	inFolder(t, map[string]string{"crd.yaml": loafCRD})
+	c.run(t, "audit -o json --candidate-crds crd.yaml").wantVerdicts(t, 1, "v1 valid", "v1beta1 +invalid +metadata.managedFields[0].apiVersion")
+	c.run(t, "audit -o json --candidate-crds crd.yaml --set exempt=customresource/version").wantVerdicts(t, 0, "v1 valid", "v1beta1 valid")
+}
+
 func TestAuditUsesTheClustersKnativeSettings(t *testing.T) {
 	c := newFakeCluster(t)
 	c.serve(t, "serving.knative.dev/v1", "Service", "services", knativeService)
