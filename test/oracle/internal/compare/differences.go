@@ -104,7 +104,7 @@ func (d *Differences) Report() {
 	d.t.Helper()
 	d.t.Logf("%d mutants compared with seed %d: upstream refuses %d and accepts %d; %d kinds of difference",
 		d.compared, d.run.seed, d.refused, d.compared-d.refused, len(d.groups))
-	if d.compared == 0 {
+	if d.compared == 0 && d.run.only < 0 {
 		d.t.Error("no mutant was compared")
 	}
 	groups := slices.SortedFunc(maps.Values(d.groups), func(a, b *group) int {
