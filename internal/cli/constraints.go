@@ -6,37 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
 
 	"github.com/fieldgate/fieldgate/internal/constraints"
-	"github.com/fieldgate/fieldgate/internal/kube"
 )
-
-// installationFlags are those of the commands that work on an installation.
-type installationFlags struct {
-	kubeconfig, context string
-	timeout             time.Duration
-}
-
-func (f *installationFlags) addTo(command *cobra.Command, timeout time.Duration) {
-	flags := command.PersistentFlags()
-	flags.StringVar(&f.kubeconfig, "kubeconfig", "", "kubeconfig `file` (default as for kubectl)")
-	flags.StringVar(&f.context, "context", "", "`name` of the kubeconfig's context (default its current one)")
-	flags.DurationVar(&f.timeout, "timeout", timeout, "when to give up")
-}
-
-func (f *installationFlags) connected(ctx context.Context, work func(context.Context, dynamic.Interface) error) error {
-	config, err := kube.Config(f.kubeconfig, f.context)
-	if err != nil {
-		return err
-	}
-	client, err := dynamic.NewForConfig(config)
-	if err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, f.timeout)
-	defer cancel()
-	return work(ctx, client)
-}
 
 func newConstraintsCommand() *cobra.Command {
 	var cluster installationFlags
@@ -48,7 +21,7 @@ func newConstraintsCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
 	// Helm waits five minutes for a hook.
-	cluster.addTo(command, 4*time.Minute)
+	cluster.register(command, 4*time.Minute)
 	command.AddCommand(&cobra.Command{
 		Use:   "apply PATH...",
 		Short: "Apply the constraints in files, and prune those that an earlier run applied",
@@ -61,7 +34,7 @@ CRDs, apply the files' constraints, and wait until Gatekeeper has loaded them.`,
 			if err != nil {
 				return err
 			}
-			return cluster.connected(command.Context(), func(ctx context.Context, client dynamic.Interface) error {
+			return cluster.connected(command.Context(), func(ctx context.Context, _ *rest.Config, client dynamic.Interface) error {
 				return constraints.Installer{Client: client, Progress: command.OutOrStdout()}.Apply(ctx, wanted)
 			})
 		},
@@ -70,7 +43,7 @@ CRDs, apply the files' constraints, and wait until Gatekeeper has loaded them.`,
 		Short: "Delete every constraint of fieldgate's templates, whoever made it",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return cluster.connected(command.Context(), func(ctx context.Context, client dynamic.Interface) error {
+			return cluster.connected(command.Context(), func(ctx context.Context, _ *rest.Config, client dynamic.Interface) error {
 				return constraints.Installer{Client: client, Progress: command.OutOrStdout()}.Remove(ctx)
 			})
 		},

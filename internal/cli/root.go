@@ -86,6 +86,7 @@ could not be checked.`,
 		newReportCommand(),
 		newRulesCommand(),
 		endsInOrder(newServeCommand(version)),
+		newDoctorCommand(),
 		newConstraintsCommand(),
 		newVersionCommand(version),
 	)

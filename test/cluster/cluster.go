@@ -178,9 +178,13 @@ func (c *Cluster) RestartAPIServer(ctx context.Context) error {
 }
 
 func (c *Cluster) writeKubeconfig(user, token string) (string, error) {
+	return c.writeKubeconfigVia(c.Config.Host, user, token)
+}
+
+func (c *Cluster) writeKubeconfigVia(server, user, token string) (string, error) {
 	path := c.path(user + ".kubeconfig")
 	return path, clientcmd.WriteToFile(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{"test": {Server: c.Config.Host, CertificateAuthorityData: c.Config.CAData}},
+		Clusters:       map[string]*clientcmdapi.Cluster{"test": {Server: server, CertificateAuthorityData: c.Config.CAData}},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{user: {Token: token}},
 		Contexts:       map[string]*clientcmdapi.Context{"test": {Cluster: "test", AuthInfo: user}},
 		CurrentContext: "test",

@@ -27,6 +27,7 @@ func (i *Installation) balance(listener net.Listener) {
 }
 
 func forward(client net.Conn, address string) {
+	defer client.Close()
 	server, err := net.Dial("tcp", address)
 	if err != nil {
 		return

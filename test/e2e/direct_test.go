@@ -3,15 +3,14 @@
 package e2e
 
 import (
-	"bytes"
 	"crypto/tls"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"testing"
 
 	"github.com/fieldgate/fieldgate/internal/kube"
+	"github.com/fieldgate/fieldgate/internal/providertest"
 	"github.com/fieldgate/fieldgate/test/cluster"
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -38,33 +37,20 @@ func asGatekeeper(t *testing.T) *tls.Config {
 
 // ask sends one review straight to a server, on a new connection.
 func ask(server *cluster.Server, config *tls.Config, review validators.Review) (validators.Verdict, error) {
-	key, err := json.Marshal(review)
-	if err != nil {
-		return validators.Verdict{}, err
-	}
-	body := fmt.Appendf(nil, `{"apiVersion": "externaldata.gatekeeper.sh/v1beta1", "kind": "ProviderRequest", "request": {"keys": [%q]}}`,
-		base64.StdEncoding.EncodeToString(key))
 	config = config.Clone()
 	config.ServerName = "localhost"
-	client := &http.Client{Transport: &http.Transport{TLSClientConfig: config, DisableKeepAlives: true}}
-	response, err := client.Post("https://"+server.Address+"/validate", "application/json", bytes.NewReader(body))
+	endpoint := providertest.Endpoint{
+		Address: server.Address,
+		Client:  &http.Client{Transport: &http.Transport{TLSClientConfig: config, DisableKeepAlives: true}},
+	}
+	reply, err := endpoint.Ask(providertest.Key(review))
 	if err != nil {
 		return validators.Verdict{}, err
 	}
-	defer response.Body.Close()
-	var reply struct {
-		Response struct {
-			Items       []struct{ Value validators.Verdict }
-			SystemError string
-		}
+	if reply.SystemError != "" || len(reply.Items) != 1 {
+		return validators.Verdict{}, fmt.Errorf("no verdict: %+v", reply)
 	}
-	if err := json.NewDecoder(response.Body).Decode(&reply); err != nil {
-		return validators.Verdict{}, err
-	}
-	if reply.Response.SystemError != "" || len(reply.Response.Items) != 1 {
-		return validators.Verdict{}, fmt.Errorf("no verdict: %+v", reply.Response)
-	}
-	return reply.Response.Items[0].Value, nil
+	return reply.Items[0].Value, nil
 }
 
 // creation is the review of a new custom resource, by the installed or the candidate CRDs.

@@ -59,3 +59,15 @@ func runWithCluster(m *testing.M) (err error) {
 	m.Run()
 	return nil
 }
+
+// onOwnCluster gives a test that cannot put things back a cluster of its own, with
+// nothing installed. The helpers work on it until the test ends.
+func onOwnCluster(t *testing.T, options cluster.Options) {
+	t.Helper()
+	sharedBefore, releaseBefore := shared, release
+	t.Cleanup(func() { shared, release = sharedBefore, releaseBefore })
+	shared = cluster.New(t, options)
+	var err error
+	release, err = shared.NewInstallation(t.Context())
+	must(t, err)
+}
