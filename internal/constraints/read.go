@@ -1,6 +1,7 @@
 package constraints
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -25,28 +26,37 @@ func Templates() []string {
 
 // Read returns the constraints in files, which must hold nothing else.
 func Read(paths []string) ([]*unstructured.Unstructured, error) {
-	documents, err := input.Objects(paths...)
-	if err != nil {
-		return nil, err
-	}
+	files := input.Open(paths, nil)
+	defer files.Close()
 	var all []*unstructured.Unstructured
-	for _, document := range documents {
-		constraint := &unstructured.Unstructured{}
-		if err := constraint.UnmarshalJSON(document); err != nil {
-			return nil, err
+	for document := range files.Documents() {
+		constraint, err := constraintIn(document)
+		if err == nil && contains(all, constraint) {
+			err = fmt.Errorf("%s is given twice", describe(constraint))
 		}
-		switch {
-		case constraint.GroupVersionKind().Group != kube.Constraints.Group || !slices.Contains(Templates(), templateOf(constraint)):
-			return nil, fmt.Errorf("%s is not a constraint of one of fieldgate's templates", describe(constraint))
-		case constraint.GetName() == "":
-			return nil, fmt.Errorf("a %s has no name", constraint.GetKind())
-		case contains(all, constraint):
-			return nil, fmt.Errorf("%s is given twice", describe(constraint))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", document.Place(), err)
 		}
-		constraint.SetAPIVersion(kube.Constraints.String())
 		all = append(all, constraint)
 	}
 	return all, nil
+}
+
+func constraintIn(document *input.Document) (*unstructured.Unstructured, error) {
+	switch {
+	case document.Fault != nil:
+		return nil, document.Fault
+	case document.GroupKind().Group != kube.Constraints.Group || !slices.Contains(Templates(), strings.ToLower(document.Kind)):
+		return nil, errors.New("this is not a constraint of one of fieldgate's templates")
+	case document.Name == "":
+		return nil, fmt.Errorf("this %s has no name", document.Kind)
+	}
+	constraint := &unstructured.Unstructured{}
+	if err := constraint.UnmarshalJSON(document.JSON); err != nil {
+		return nil, err
+	}
+	constraint.SetAPIVersion(kube.Constraints.String())
+	return constraint, nil
 }
 
 func templateOf(constraint *unstructured.Unstructured) string {

@@ -88,11 +88,11 @@ func (c *clusterCRDs) added(item any, atStart bool) {
 	c.enqueue(item)
 }
 
-// updated passes over changes of status and metadata, which would throw away a compiled schema.
+// updated passes over a CRD that was only listed again, whose compiled schema would be lost.
 func (c *clusterCRDs) updated(oldItem, item any) {
 	old, hadOld := oldItem.(metav1.Object)
 	crd, ok := item.(metav1.Object)
-	if !hadOld || !ok || old.GetUID() != crd.GetUID() || old.GetGeneration() != crd.GetGeneration() {
+	if !hadOld || !ok || old.GetResourceVersion() != crd.GetResourceVersion() {
 		c.enqueue(item)
 	}
 }
