@@ -28,7 +28,11 @@ oracle: ## Compare the validators with upstream on seeded mutants, which must co
 .PHONY: e2e
 e2e: ## Test the chart under real etcd, kube-apiserver and Gatekeeper, built from pinned modules
 	for tool in etcd kube-apiserver gatekeeper helm; do test/tools/build $$tool >/dev/null || exit; done
-	go test -tags e2e -count=1 -p=1 -timeout=30m ./test/cluster ./test/e2e
+	go test -tags e2e -count=1 -p=1 -timeout=30m ./test/cluster ./test/e2e/... ./manifests
+
+.PHONY: demo
+demo: ## Leave that cluster running with the examples loaded, until Ctrl-C
+	go run ./test/demo
 
 .PHONY: race
 race: ## Test the provider under load with the race detector, which needs a C compiler
