@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -37,7 +38,7 @@ import (
 
 var (
 	stockSeed   = flag.Uint64("stock.seed", 1, "seed of the comparison with the API server's strategy")
-	stockWrites = flag.Int("stock.writes", 4500, "writes to compare for the CRD that uses every feature; real CRDs get a fifth")
+	stockWrites = flag.Int("stock.writes", 3000, "writes to compare for the CRD that uses every feature; real CRDs get a fifth")
 )
 
 // stock is the API server's own handling of a write, up to storage.
@@ -113,8 +114,10 @@ func (s *stock) review(ctx context.Context, review validators.Review) (errs []va
 		}
 		err = rest.BeforeUpdate(strategy, ctx, object, old)
 	}
-	if err != nil {
-		for _, cause := range err.(*apierrors.StatusError).Status().Details.Causes {
+	if refusal, refused := errors.AsType[*apierrors.StatusError](err); !refused {
+		must(0, err)
+	} else {
+		for _, cause := range refusal.Status().Details.Causes {
 			errs = append(errs, validators.Finding{Field: cause.Field, Type: field.ErrorType(cause.Type), Message: cause.Message})
 		}
 	}

@@ -16,6 +16,7 @@ func TestPathsAndMessages(t *testing.T) {
 		{"{type: array, items: {type: string}}", "[null]", "field-type spec[0]", "must be a string"},
 		{"{type: string, enum: [a, b]}", "c", "schema spec", `must be one of "a", "b"`},
 		{"{type: string, format: date}", "today", "schema spec", "must have the format date"},
+		{"{type: string, anyOf: [{format: ipv4}, {format: ipv6}]}", "a", "schema spec; schema spec", "format ipv4, unless another alternative"},
 		{"{type: string, maxLength: 1}", "ab", "schema spec", "at most 1 characters"},
 		{"{type: integer, format: int32}", "2147483648", "schema spec", "must fit the format int32"},
 		{"{type: number, multipleOf: 0.5}", "1", "schema spec", "no whole number"},

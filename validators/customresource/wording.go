@@ -63,6 +63,9 @@ func (k *keywords) keywordFault(err *openapierrors.Validation, value any, at tra
 		mayBeText := k.schema.Type == "string" || k.schema.XIntOrString
 		if rest != "" || k.wantedType() == "" || isText && mayBeText {
 			f.message = "must have the format " + wanted
+			if wanted != k.limits.Format {
+				f.message += k.orAnAlternative()
+			}
 		} else {
 			f.rule, f.message = wrongType, "must be "+k.wantedType()
 		}
@@ -71,7 +74,7 @@ func (k *keywords) keywordFault(err *openapierrors.Validation, value any, at tra
 		if name := strings.TrimPrefix(rest, "."); slices.Contains(k.limits.Required, name) {
 			f.at = fieldpath.Member(at.path(), name).String()
 		} else {
-			f.message = "must be set, unless another alternative of the schema is met"
+			f.message += k.orAnAlternative()
 		}
 	case openapierrors.EnumFailCode:
 		f.kind, f.message, f.uncertain = field.ErrorTypeNotSupported, "must be one of "+listOf(err.Values), true
@@ -131,6 +134,14 @@ func requiredBy(alternatives []structural.NestedValueValidation) string {
 		return ""
 	}
 	return ", which require " + strings.Join(choices, ", or ")
+}
+
+// orAnAlternative ends a demand that comes from the nearest of several alternatives.
+func (k *keywords) orAnAlternative() string {
+	if len(k.limits.AnyOf)+len(k.limits.OneOf) == 0 {
+		return ""
+	}
+	return ", unless another alternative of the schema is met"
 }
 
 func (k *keywords) wantedType() string {

@@ -83,8 +83,8 @@ func TestPrunedFields(t *testing.T) {
 	expect(t, judge(stored(misspelt)), "valid; warn unknown-field spec.consumers[1].prefech", "data loss")
 	expect(t, judge(stored(queue(t, "spec[example.com/a]: 1"))), "valid; warn unknown-field spec[example.com/a]", "add it to the schema")
 	expect(t, judge(manifest(create(queue(t, "metadata.lables: {}\nstatus.fase: Ready")))), "invalid; unknown-field metadata.lables; unknown-field status.fase", `"labels"`)
-	expect(t, judge(manifest(create(queue(t, "spec.serviceTemplate: {apiVersion: v1, kind: A, any: 1, metadata: {nmae: a}}")))),
-		"invalid; unknown-field spec.serviceTemplate.metadata.nmae")
+	expect(t, judge(manifest(create(queue(t, "spec.serviceTemplate: {apiVersion: v1, kind: A, any: 1, metadata: {title: a}}")))),
+		"invalid; unknown-field spec.serviceTemplate.metadata.title")
 
 	legacy := judgeBy(t, atMost(t, 1, "spec.preserveUnknownFields: true\nspec.versions[0].schema: null"))
 	expect(t, legacy(manifest(create(thing(t, "spec.any: 1")))), "valid")
