@@ -33,6 +33,7 @@ var (
 		Summary: "The settings of an enabled addon are valid.",
 		Refuses: examples{
 			given(withNginx, update("spec.addons.nginxIngress.loadBalancerSourceRanges[0]", "10.0.0.1")),
+			given(withNginx, update("spec.addons.nginxIngress.externalTrafficPolicy", "Nearest")),
 			below(".authenticationMode", given(evaluating134, set("spec.addons.kubernetesDashboard", "{enabled: true, authenticationMode: basic}"))),
 		},
 		Accepts: examples{given(withNginx, update("spec.addons.nginxIngress.loadBalancerSourceRanges[0]", "10.0.0.0/8"))},

@@ -62,7 +62,7 @@ var (
 )
 
 func (c *check) authentication(at *field.Path, server *v1beta1.KubeAPIServerConfig) {
-	if server.EnableAnonymousAuthentication != nil { //nolint:staticcheck // A deprecated field is still judged.
+	if server.EnableAnonymousAuthentication != nil {
 		c.withdrawn(at.Child("enableAnonymousAuthentication"), 35, "remove it, and configure anonymous access through structuredAuthentication")
 	}
 	s := c.section(ruleStructuredAuth, at)

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	tolerancePath = "spec.controlPlane.highAvailability.failureTolerance.type"
-	threeZones    = "[eu-west-1a, eu-west-1b, eu-west-1c]"
+	tolerancePath    = "spec.controlPlane.highAvailability.failureTolerance.type"
+	threeZones       = "[eu-west-1a, eu-west-1b, eu-west-1c]"
+	acrossThreeZones = "{highAvailability: {failureTolerance: {type: zone}}, zones: " + threeZones + "}"
 )
 
 var (
@@ -30,10 +31,14 @@ var (
 	ruleControlPlaneZones = &validators.Rule{
 		ID:      "shoot/control-plane-zones",
 		Summary: "A control plane is pinned to three zones if it tolerates the loss of one, and else to one; the pin can only be dropped, or widened with the tolerance.",
-		Refuses: examples{set("spec.controlPlane.zones", "[eu-west-1a]"), update("spec.controlPlane.zones", threeZones)},
+		Refuses: examples{
+			set("spec.controlPlane.zones", "[eu-west-1a]"),
+			update("spec.controlPlane.zones", threeZones),
+			below(".zones", given("spec.controlPlane: {zones: [eu-west-1d]}", update("spec.controlPlane", acrossThreeZones))),
+		},
 		Accepts: examples{
 			set("spec.controlPlane.zones", threeZones),
-			given("spec.controlPlane: {zones: [eu-west-1a]}", update("spec.controlPlane", "{highAvailability: {failureTolerance: {type: zone}}, zones: "+threeZones+"}")),
+			given("spec.controlPlane: {zones: [eu-west-1a]}", update("spec.controlPlane", acrossThreeZones)),
 		},
 	}
 )

@@ -42,7 +42,10 @@ var (
 	rulePrimaryDNSChange = &validators.Rule{
 		ID:      "shoot/primary-dns-provider-change",
 		Summary: "A Shoot that has a seed keeps its primary DNS provider's type.",
-		Refuses: examples{given(scheduled+route53, update("spec.dns.providers", "null"))},
+		Refuses: examples{
+			given(scheduled+route53, update("spec.dns.providers", "null")),
+			naming("spec.dns.providers", given(scheduled+route53, update("spec.dns.providers[0].type", "azure-dns"))),
+		},
 		Accepts: examples{given(route53, update("spec.dns.providers", "null"))},
 	}
 	ruleDNSProviderName = &validators.Rule{

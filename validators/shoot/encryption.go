@@ -36,6 +36,7 @@ var (
 		Summary: "The encrypted resources or the provider change one at a time, on a Shoot that is awake and has finished the last change and key rotation.",
 		Refuses: examples{
 			update(encryptionPath+".resources", "[]"),
+			given(reconciled+"spec.hibernation.enabled: true", update(encryptionPath+".provider.type", "secretbox")),
 			given(reconciled+"status.credentials.rotation.etcdEncryptionKey.phase: Preparing", update(encryptionPath+".provider.type", "secretbox")),
 		},
 		Accepts: examples{given(reconciled, update(encryptionPath+".resources", "[]"))},

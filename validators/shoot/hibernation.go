@@ -39,7 +39,10 @@ var (
 	ruleHibernationTiming = &validators.Rule{
 		ID:      "shoot/hibernation-timing",
 		Summary: "Hibernation does not begin amid a key rotation or a change of the encrypted resources.",
-		Refuses: examples{given(reconciled+"status.credentials.rotation.serviceAccountKey.phase: Preparing", update("spec.hibernation.enabled", "true"))},
+		Refuses: examples{
+			given(reconciled+"status.credentials.rotation.serviceAccountKey.phase: Preparing", update("spec.hibernation.enabled", "true")),
+			given(reconciled+"status.credentials.rotation.etcdEncryptionKey.phase: Completing", update("spec.hibernation.enabled", "true")),
+		},
 		Accepts: examples{given(reconciled, update("spec.hibernation.enabled", "true"))},
 	}
 )

@@ -59,13 +59,14 @@ func (c *check) deferred() {
 		c.Required(ruleDeferred, c.metaAt.Child("namespace"), "is not set, so checks of what only the garden namespace may do had to wait")
 	}
 	c.deferredVersion(c.specAt.Child("kubernetes", "version"), c.version)
+	awaitsImages := c.awaitsImages()
 	for i := range c.pools() {
 		pool, at := &c.pools()[i], c.poolAt(i)
 		if pinned := pinnedVersion(pool); pinned != nil {
 			c.deferredVersion(at.Child("kubernetes", "version"), c.versionOf(*pinned))
 		}
 		image := valueOf(pool.Machine.Image)
-		if c.awaitsImages() && (image.Name == "" || parseVersion(valueOf(image.Version)).isOpen()) {
+		if awaitsImages && (image.Name == "" || parseVersion(valueOf(image.Version)).isOpen()) {
 			c.Required(ruleDeferred, at.Child("machine", "image"), "Gardener completes it from the CloudProfile, so checks of its name and version had to wait")
 		}
 	}

@@ -226,7 +226,7 @@ func (c *check) offered(r request) bool {
 		switch {
 		case !known && !rollsOutWorkers(name):
 			names := append(slices.Sorted(maps.Keys(knownOperations)), "rollout-workers=POOLS", "rotate-rollout-workers=POOLS")
-			c.Unrecognised().NotSupported(ruleOperation, r.at, "%.80q is not an operation; %s", name, suggest.Choice(name, names))
+			c.NotSupported(ruleOperation, r.at, "%.80q is not an operation; %s", name, suggest.Choice(name, names))
 		case op.alone && r.crowded:
 			c.Forbidden(ruleOperationConflict, r.at, "%s must be the annotation's only operation", name)
 		case unmanaged && rollsOutWorkers(name):

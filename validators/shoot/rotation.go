@@ -22,6 +22,7 @@ var (
 		},
 		Accepts: examples{
 			given(reconciled, update(operationPath, "rotate-credentials-start")),
+			given("status.lastOperation: {type: Restore, state: Succeeded}", update(operationPath, "rotate-ca-start")),
 			given(reconciled+"status.credentials.rotation.certificateAuthorities.phase: Prepared", update(operationPath, "rotate-ca-complete")),
 		},
 	}

@@ -95,9 +95,9 @@ func (e entry) absence(v version) string {
 	case v.number == nil:
 		return ""
 	case v.minor() < e.added:
-		return fmt.Sprintf("came with Kubernetes 1.%d, so %s does not have it; remove it, or upgrade first", e.added, v.text)
+		return fmt.Sprintf("needs Kubernetes 1.%d, not %s; remove it, or upgrade first", e.added, v.text)
 	case e.removed != 0 && v.minor() >= e.removed:
-		return fmt.Sprintf("left Kubernetes in 1.%d, so %s does not have it; remove it", e.removed, v.text)
+		return fmt.Sprintf("is gone from Kubernetes 1.%d on; remove it", e.removed)
 	default:
 		return ""
 	}

@@ -40,6 +40,7 @@ var interacting = strings.Fields(`
 	spec.kubernetes.kubeAPIServer.admissionPlugins[] spec.kubernetes.kubeAPIServer.runtimeConfig{}
 	spec.kubernetes.kubeControllerManager.nodeCIDRMaskSize spec.kubernetes.kubeControllerManager.nodeCIDRMaskSizeIPv6
 	spec.kubernetes.kubelet.preloadedImagesVerificationAllowlist[] spec.kubernetes.kubelet.featureGates{}
+	spec.kubernetes.kubelet.preloadedImagesVerificationAllowlist spec.provider.workers[].name
 	status.hibernated status.lastOperation status.inPlaceUpdates.pendingWorkerUpdates
 	status.credentials.rotation.certificateAuthorities.phase status.credentials.rotation.serviceAccountKey.phase
 	status.credentials.rotation.etcdEncryptionKey.phase`)
@@ -78,7 +79,8 @@ var hints = mutate.Hints{
 	"featureGates{key}": `[NodeSwap, NodeSwap, NFTablesProxyMode, KubeletEnsureSecretPulledImages, StructuredAuthenticationConfiguration, AppArmor,
 		APIServerTracing, AllowServiceLBStatusOnNonLB, AllowServiceExternalIPs, AggregatedDiscoveryRemoveBetaType, AllAlpha, InPlace]`,
 	"runtimeConfig{key}": `[v1, v1/pods, v1/secrets, apps/v1, apps/v1/deployments, apps/v1/nothing, batch/v1, storage.k8s.io/v1beta1, a/b/c/d, api/all,
-		storagemigration.k8s.io/v1alpha1, storagemigration.k8s.io/v1, rbac.authorization.k8s.io/v1, coordination.k8s.io/v1/leases]`,
+		storagemigration.k8s.io/v1alpha1, storagemigration.k8s.io/v1, rbac.authorization.k8s.io/v1, coordination.k8s.io/v1/leases,
+		apiextensions.k8s.io/v1, autoscaling/v2, policy/v1, certificates.k8s.io/v1]`,
 	"admissionPlugins[].name": `[PodSecurity, NodeRestriction, AlwaysPullImages, ImagePolicyWebhook, PersistentVolumeLabel, JobValidation, PodTopologyLabels]`,
 	"admissionPlugins[]": "[" + strings.Join([]string{
 		fmt.Sprintf(podSecurity, "v1", "PodSecurityConfiguration, defaults: {enforce: baseline}, other: 1"),
@@ -125,8 +127,9 @@ var hints = mutate.Hints{
 	"evictionSoft.imageFSInodesFree": thresholds,
 
 	"imagePullCredentialsVerificationPolicy": `[NeverVerify, NeverVerifyPreloadedImages, NeverVerifyAllowlistedImages, NeverVerifyAllowlistedImages, AlwaysVerify]`,
-	"preloadedImagesVerificationAllowlist[]": `[a.example/b, a.example/*, " a/*", "/*", "a*/*", "a*", "a.example:5000/b", "b:1", "a/B", "a ",
-		"b@sha256:` + strings.Repeat("a", 64) + `", "b:1@sha256:` + strings.Repeat("a", 64) + `"]`,
+	"preloadedImagesVerificationAllowlist[]": `[a.example/b, a.example/*, " a/*", "/*", "a*/*", "a*", "a.example:5000/b", "b:1", "a/B", "a "]`,
+
+	"preloadedImagesVerificationAllowlist": `[["", "b@sha256:` + strings.Repeat("a", 64) + `", "b:1@sha256:` + strings.Repeat("a", 64) + `"], [a.example/*, "/*"]]`,
 
 	"ipFamilies":                          `[[IPv4], [IPv6], [IPv4, IPv6], [IPv6, IPv4]]`,
 	"ipFamilies[]":                        `[IPv4, IPv6]`,

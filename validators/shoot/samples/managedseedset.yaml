@@ -9,6 +9,17 @@ spec:
   template:
     metadata:
       labels: {fleet: eu}
+    spec:
+      gardenlet:
+        config:
+          apiVersion: gardenlet.config.gardener.cloud/v1alpha1
+          kind: GardenletConfiguration
+          seedConfig:
+            metadata:
+              labels: {fleet: eu}
+            spec:
+              dns:
+                internal: {type: aws-route53, domain: eu.example.com, credentialsRef: {apiVersion: v1, kind: Secret, namespace: garden, name: dns}}
   shootTemplate:
     metadata:
       labels: {fleet: eu}

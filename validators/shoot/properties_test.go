@@ -1,0 +1,94 @@
+package shoot
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/fieldgate/fieldgate/internal/mutate"
+	"github.com/fieldgate/fieldgate/internal/ruletest"
+	"github.com/fieldgate/fieldgate/validators"
+)
+
+func TestProperties(t *testing.T) {
+	mutator, err := mutate.New[v1beta1.Shoot](mutate.Hints{"kubernetes.version": `[1.33.5, 1.34.3, 1.36.0, "1.35", "1"]`})
+	if err != nil {
+		t.Fatal(err)
+	}
+	rng, seeds := rand.New(rand.NewPCG(6, 6)), ruletest.ExampleReviews(t, New())
+	reviews := slices.Clone(seeds)
+	for i := range 1000 {
+		review := seeds[rng.IntN(len(seeds))]
+		var object map[string]any
+		if err := json.Unmarshal(review.Object, &object); err != nil {
+			t.Fatal(err)
+		}
+		target := object
+		if template, isSet := object["spec"].(map[string]any)["shootTemplate"].(map[string]any); isSet {
+			target = template
+		}
+		mutator.MutateAt(rng, target, i)
+		mutator.Mutate(rng, target)
+		if review.Object, err = json.Marshal(object); err != nil {
+			t.Fatal(err)
+		}
+		review.Manifest, review.Parameters = i%3 == 0, []byte([]string{`{"profile": "strict"}`, `{"kubernetesVersion": "1.36"}`}[i%2])
+		reviews = append(reviews, review)
+	}
+	ruletest.Properties(t, New(), reviews)
+}
+
+func FuzzShoot(f *testing.F) {
+	for _, review := range ruletest.ExampleReviews(f, New()) {
+		f.Add([]byte(review.Object), []byte(review.OldObject), review.Operation == validators.Stored || review.SubResource != "", review.Manifest)
+	}
+	set := ruletest.Set(f, New())
+	f.Fuzz(func(t *testing.T, object, old []byte, withStatus, manifest bool) {
+		review := validators.Review{Operation: validators.Create, Manifest: manifest, Object: object, OldObject: old, Parameters: []byte(`{"profile": "strict"}`)}
+		switch {
+		case len(old) > 0 && withStatus:
+			review.Operation, review.SubResource = validators.Update, validators.StatusSubResource
+		case len(old) > 0:
+			review.Operation = validators.Update
+		case withStatus:
+			review.Operation = validators.Stored
+		}
+		if verdict := set.Review(t.Context(), review); strings.Contains(verdict.Reason, "panicked") {
+			t.Fatal(verdict.Reason)
+		}
+	})
+}
+
+// BenchmarkScale creates a Shoot with many pools, and updates one in which every pool has an old fault.
+func BenchmarkScale(b *testing.B) {
+	set := ruletest.Set(b, New())
+	withPools := func(count int, size string) []byte {
+		pools, names := make([]string, count), make([]string, count)
+		for i := range pools {
+			names[i] = fmt.Sprint("pool-", i)
+			pools[i] = fmt.Sprintf(`{name: %s, minimum: 1, maximum: 3, zones: [zone-%d], volume: {size: %s}, kubernetes: {version: 1.34.%[2]d},
+				taints: [{key: pool, effect: NoSchedule}], machine: {type: large, image: {name: gardenlinux, version: 1877.4.0}}}`, names[i], i, size)
+		}
+		return ruletest.JSON(b, sample, "spec.provider.workers: ["+strings.ReplaceAll(strings.Join(pools, ","), "\n", "")+"]",
+			operationPath+": rollout-workers="+strings.Join(names, ","))
+	}
+	for _, factor := range []int{1, 10} {
+		measure := func(name string, review validators.Review, want validators.Result) {
+			b.Run(fmt.Sprintf(name, factor), func(b *testing.B) {
+				for b.Loop() {
+					if verdict := set.Review(b.Context(), review); verdict.Result != want {
+						b.Fatalf("%+v", verdict)
+					}
+				}
+			})
+		}
+		faulty := withPools(30*factor, "50G")
+		measure("%dx", validators.Review{Operation: validators.Create, Object: withPools(30*factor, "50Gi")}, validators.Valid)
+		measure("faulty-%dx", validators.Review{Operation: validators.Update, Object: faulty, OldObject: faulty}, validators.Invalid)
+	}
+}
