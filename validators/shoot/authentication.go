@@ -25,6 +25,7 @@ var (
 		Summary: "Structured authentication, which configures OIDC, and structured authorization name what they need.",
 		Refuses: examples{
 			below(".configMapName", set(apiServerPath+".structuredAuthentication", "{}")),
+			given(on134+apiServerPath+".featureGates.StructuredAuthenticationConfiguration: false", set(apiServerPath+".structuredAuthentication", "{configMapName: oidc}")),
 			below(".kubeconfigs", set(apiServerPath+".structuredAuthorization", "{configMapName: authorizers}")),
 		},
 		Accepts: examples{set(apiServerPath+".structuredAuthentication", "{configMapName: oidc}")},

@@ -14,14 +14,18 @@ func (c *check) prepare() {
 	}
 	c.chooseVersion()
 	c.nameGenerated = generateName(c.shoot)
-	applyDefaults(c.shoot, c.old)
+	if c.old != nil && valueOf(c.shoot.Spec.Maintenance).TimeWindow == nil {
+		// Leaving the window to Gardener is no change.
+		ensure(&c.old.Spec.Maintenance).TimeWindow = nil
+	}
+	applyDefaults(c.shoot)
 
 	switch c.Operation {
 	case validators.Create:
 		c.shoot.Status, c.shoot.Generation = v1beta1.ShootStatus{}, 1
 	case validators.Update:
 		generateName(c.old)
-		applyDefaults(c.old, nil)
+		applyDefaults(c.old)
 		c.shoot.Status = c.old.Status
 	case validators.Stored:
 		c.old = c.shoot
@@ -34,15 +38,9 @@ func (c *check) prepare() {
 	c.syncCloudProfile()
 }
 
-func applyDefaults(shoot, old *v1beta1.Shoot) {
-	// Gardener draws a missing window at random, which would look like a change.
-	if shoot.Spec.Maintenance == nil {
-		shoot.Spec.Maintenance = &v1beta1.Maintenance{}
-	}
-	if old != nil && old.Spec.Maintenance != nil {
-		inherit(&shoot.Spec.Maintenance.TimeWindow, old.Spec.Maintenance.TimeWindow)
-	}
-	inherit(&shoot.Spec.Maintenance.TimeWindow, &v1beta1.MaintenanceTimeWindow{Begin: "000000+0000", End: "010000+0000"})
+func applyDefaults(shoot *v1beta1.Shoot) {
+	// Gardener draws a missing window at random, and a verdict must not depend on chance.
+	inherit(&ensure(&shoot.Spec.Maintenance).TimeWindow, &v1beta1.MaintenanceTimeWindow{Begin: "000000+0000", End: "010000+0000"})
 	v1beta1.SetObjectDefaults_Shoot(shoot)
 	dropEmptyImageVersions(shoot)
 }

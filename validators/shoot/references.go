@@ -5,6 +5,8 @@ import (
 	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 )
 
+const cacheSecret = "{name: cache, resourceRef: {apiVersion: v1, kind: Secret, name: cache}}"
+
 var (
 	ruleExtensions = &validators.Rule{
 		ID:      "shoot/extensions",
@@ -15,8 +17,11 @@ var (
 	ruleResources = &validators.Rule{
 		ID:      "shoot/resources",
 		Summary: "Resources have unique names, and refer to a Secret, ConfigMap or WorkloadIdentity.",
-		Refuses: examples{below("[0].resourceRef", set("spec.resources", "[{name: cache, resourceRef: {apiVersion: v1, kind: Service, name: cache}}]"))},
-		Accepts: examples{set("spec.resources", "[{name: cache, resourceRef: {apiVersion: v1, kind: Secret, name: cache}}]")},
+		Refuses: examples{
+			below(".resourceRef", set("spec.resources[0]", "{name: cache, resourceRef: {apiVersion: v1, kind: Service, name: cache}}")),
+			below("[1].name", set("spec.resources", "["+cacheSecret+", "+cacheSecret+"]")),
+		},
+		Accepts: examples{set("spec.resources[0]", cacheSecret)},
 	}
 )
 

@@ -201,6 +201,9 @@ func TestStoredShoots(t *testing.T) {
 			Example: given(secondPool+".volume.size: 1G", update(firstPool, "null")),
 			errors:  []string{"volumes provider.workers[0].volume.size (preexisting)"},
 		},
+		"a faulty window is mended by leaving it out": {
+			Example: given("spec.maintenance.timeWindow.end: soon", update("spec.maintenance.timeWindow", "null")),
+		},
 		"an upgrade makes a new error of a deprecation": {
 			Example: given(on134+"spec.addons: {}", update("spec.kubernetes.version", "1.35.0")),
 			errors:  []string{"removed-field addons"},

@@ -104,10 +104,11 @@ func readShoot(document []byte, old *core.Shoot) (*core.Shoot, error) {
 	if err := api.Scheme.Convert(&versioned, &shoot, nil); err != nil {
 		return nil, err
 	}
-	if drawsWindow && old != nil {
-		shoot.Spec.Maintenance.TimeWindow = old.Spec.Maintenance.TimeWindow
-	} else if drawsWindow {
+	if drawsWindow {
 		shoot.Spec.Maintenance.TimeWindow = &core.MaintenanceTimeWindow{Begin: "000000+0000", End: "010000+0000"}
+	}
+	if drawsWindow && old != nil {
+		old.Spec.Maintenance.TimeWindow = shoot.Spec.Maintenance.TimeWindow
 	}
 	return &shoot, nil
 }
