@@ -68,7 +68,7 @@ dist: ## Write a release archive for each of PLATFORMS, such as "linux/amd64 dar
 	set -e; mkdir -p $(DIST); for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; name=fieldgate_$(VERSION)_$${os}_$$arch; \
 		GOOS=$$os GOARCH=$$arch go build $(DIST_FLAGS) -ldflags='-s -w -X main.version=$(VERSION)' -o $(DIST)/$$name/ ./cmd/fieldgate; \
-		cp -R LICENSE README.md docs examples policies $(DIST)/$$name; \
+		cp -R LICENSE README.md docs examples manifests policies $(DIST)/$$name; \
 		tar -C $(DIST) -czf $(DIST)/$$name.tar.gz $$name; \
 		rm -r $(DIST)/$$name; \
 	done; cd $(DIST); shasum -a 256 *.tar.gz >SHA256SUMS

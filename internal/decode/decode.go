@@ -63,11 +63,6 @@ func Plain(document []byte, target any) error {
 	return unmarshal(document, target, lenient)
 }
 
-// Strict is Plain, and also stops at the first unknown field.
-func Strict(document []byte, target any) error {
-	return unmarshal(document, target, strict)
-}
-
 // Into fills target, a pointer to a zero value, with all that fits. An error means
 // that the document is not JSON.
 func Into(document []byte, target any, options Options) ([]Fault, error) {
