@@ -105,9 +105,10 @@ func (b *breeder) candidate(rng *rand.Rand, kind string) (map[string]any, settin
 	object = runtime.DeepCopyJSON(object)
 	object["kind"] = kind
 	spec := object["spec"].(map[string]any)
-	if kind == "Configuration" {
+	switch kind {
+	case "Configuration":
 		delete(spec, "traffic")
-	} else if kind == "Revision" {
+	case "Revision":
 		object["spec"] = spec["template"].(map[string]any)["spec"]
 	}
 	return object, randomSettings(rng, percentEnabled)
