@@ -10,6 +10,7 @@ var (
 	metadataPath    = field.NewPath("metadata")
 	annotationsPath = metadataPath.Child("annotations")
 	specPath        = field.NewPath("spec")
+	statusPath      = field.NewPath("status")
 	templatePath    = specPath.Child("template")
 )
 
@@ -28,6 +29,7 @@ func (c *check) service() error {
 	if err != nil {
 		return err
 	}
+	c.urlsParse(s.Spec.Traffic, &s.Status.routeStatus)
 	if len(s.Spec.Traffic) == 0 {
 		s.Spec.Traffic = []trafficTarget{{Percent: new(int64(100))}}
 	}
@@ -93,6 +95,7 @@ func (c *check) route() error {
 	if err != nil {
 		return err
 	}
+	c.urlsParse(r.Spec.Traffic, &r.Status)
 	defaultTraffic(r.Spec.Traffic)
 	if old != nil {
 		checkAuthorsUnlessOwned(c, r, old)

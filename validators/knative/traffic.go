@@ -77,6 +77,30 @@ func (c *check) traffic(targets []trafficTarget, destination func(*field.Path, *
 	}
 }
 
+// urlsParse reports what Knative cannot decode, and so refuses in a status write too.
+func (c *check) urlsParse(spec []trafficTarget, status *routeStatus) {
+	fails := func(text string) bool {
+		_, err := url.Parse(text)
+		return err != nil
+	}
+	const wanted = "must be a URL"
+	inTargets := func(at *field.Path, targets []trafficTarget) {
+		for i, target := range targets {
+			if target.URL != nil && fails(*target.URL) {
+				c.WrongType(at.Index(i).Child("url"), wanted)
+			}
+		}
+	}
+	inTargets(trafficPath, spec)
+	inTargets(statusPath.Child("traffic"), status.Traffic)
+	if fails(status.URL) {
+		c.WrongType(statusPath.Child("url"), wanted)
+	}
+	if fails(status.Address.URL) {
+		c.WrongType(statusPath.Child("address", "url"), wanted)
+	}
+}
+
 func isEmptyURL(text string) bool {
 	parsed, err := url.Parse(text)
 	return err == nil && parsed.String() == ""

@@ -65,18 +65,18 @@ type podAutoscalerSpec struct {
 	ProtocolType         string                 `json:"protocolType"`
 }
 
-// No rule reads a status. These types let a stored object decode without unknown fields.
+// A status only has to decode.
 
 type commonStatus struct {
 	ObservedGeneration int64             `json:"observedGeneration"`
 	Annotations        map[string]string `json:"annotations"`
 	Conditions         []struct {
-		Type               string `json:"type"`
-		Status             string `json:"status"`
-		Severity           string `json:"severity"`
-		LastTransitionTime string `json:"lastTransitionTime"`
-		Reason             string `json:"reason"`
-		Message            string `json:"message"`
+		Type               string      `json:"type"`
+		Status             string      `json:"status"`
+		Severity           string      `json:"severity"`
+		LastTransitionTime metav1.Time `json:"lastTransitionTime"`
+		Reason             string      `json:"reason"`
+		Message            string      `json:"message"`
 	} `json:"conditions"`
 }
 

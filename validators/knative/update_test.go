@@ -56,3 +56,14 @@ func TestARevisionIsAuditedButStaysWritable(t *testing.T) {
 	wantErrors(t, judge(t, nil, validators.Review{Object: object}, ""), "feature-flag spec.nodeSelector")
 	wantErrors(t, judge(t, nil, validators.Review{Operation: validators.Update, Object: object, OldObject: object}, ""))
 }
+
+func TestWhatKnativeCannotDecodeIsRefusedInAStatusWrite(t *testing.T) {
+	for _, path := range []string{
+		"spec.traffic[0].url", "status.traffic[0].url", "status.url", "status.address.url", "status.conditions[0].lastTransitionTime",
+	} {
+		wantErrors(t, judge(t, nil, validators.Review{
+			Operation: validators.Update, SubResource: validators.StatusSubResource,
+			OldObject: ruletest.JSON(t, sample, stored), Object: ruletest.JSON(t, sample, stored, path+`: "%zz"`),
+		}, ""), "field-type "+path)
+	}
+}
