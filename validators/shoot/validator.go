@@ -49,7 +49,7 @@ func (*validator) Describe() validators.Description {
 }
 
 func (*validator) Claim(kind schema.GroupVersionKind) validators.Claim {
-	if kind == shootKind || kind == seedSetKind {
+	if kind.GroupKind() == shootKind.GroupKind() || kind.GroupKind() == seedSetKind.GroupKind() {
 		return validators.Claimed
 	}
 	return validators.NotClaimed
@@ -62,6 +62,10 @@ func (v *validator) Validate(_ context.Context, review *validators.Check) error 
 	}
 	if review.Kind == seedSetKind {
 		return c.seedSet()
+	}
+	if review.Kind != shootKind {
+		return fmt.Errorf("cannot judge a %s of version %s, only Shoots of %s and ManagedSeedSets of %s",
+			review.Kind.Kind, review.Kind.Version, shootKind.Version, seedSetKind.Version)
 	}
 
 	c.shoot, c.metaAt, c.specAt = &v1beta1.Shoot{}, field.NewPath("metadata"), field.NewPath("spec")
