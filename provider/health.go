@@ -13,7 +13,7 @@ import (
 // listener, because kubelets have no client certificate.
 func (s *Server) HealthHandler() http.Handler {
 	router := mux.NewRouter()
-	router.Handle("/healthz", probe(func() error { return nil }))
+	router.Handle("/healthz", probe(s.alive))
 	router.Handle("/readyz", probe(s.ready))
 	router.Handle("/metrics", promhttp.HandlerFor(s.metrics.registry, promhttp.HandlerOpts{}))
 	return router
@@ -27,6 +27,15 @@ func probe(check func() error) http.HandlerFunc {
 		}
 		fmt.Fprintln(w, "ok")
 	}
+}
+
+// alive fails when only a restart can help.
+func (s *Server) alive() error {
+	const deadlinesOfPatience = 20
+	if s.load.stuckFor() > deadlinesOfPatience*s.options.Deadline {
+		return errors.New("every worker is held by a validator that does not return")
+	}
+	return nil
 }
 
 func (s *Server) ready() error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 )
@@ -28,7 +29,16 @@ type load struct {
 	pending, largeBytes, values *semaphore.Weighted
 	slots                       chan struct{}
 	// abandoned counts the slots of reviews that have outlived their request.
-	abandoned atomic.Int64
+	abandoned     atomic.Int64
+	lastAbandoned atomic.Pointer[time.Time]
+}
+
+// stuckFor says how long every slot has been held by an abandoned review.
+func (l *load) stuckFor() time.Duration {
+	if l.abandoned.Load() < int64(cap(l.slots)) {
+		return 0
+	}
+	return time.Since(*l.lastAbandoned.Load())
 }
 
 func newLoad(concurrent, pending int) *load {
@@ -64,7 +74,7 @@ func (c *claim) reserve(bytes int64) bool {
 }
 
 func (c *claim) enter() error {
-	if c.load.abandoned.Load() >= int64(cap(c.load.slots)) {
+	if c.load.stuckFor() > 0 {
 		return errors.New("every worker is held by a review that has passed its deadline; try again")
 	}
 	if c.entered = c.load.pending.TryAcquire(1); !c.entered {
@@ -115,6 +125,7 @@ func (s *slot) abandon() {
 	defer s.mutex.Unlock()
 	if !s.finished {
 		s.abandoned = true
+		s.claim.load.lastAbandoned.Store(new(time.Now()))
 		s.claim.load.abandoned.Add(1)
 	}
 }

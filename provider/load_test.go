@@ -54,6 +54,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 }
 
 func TestAValidatorThatHangsDoesNotHangTheProvider(t *testing.T) {
+	t.Parallel()
 	e, g, _ := serveBehindGate(t, provider.Options{Deadline: 300 * time.Millisecond, MaxConcurrent: 1})
 	echoed := `{"object": ` + string(ruletest.JSON(t, oven.Sample, slow)) + "}"
 	reply := Must(e.Ask(echoed))
@@ -63,8 +64,13 @@ func TestAValidatorThatHangsDoesNotHangTheProvider(t *testing.T) {
 	if reply := Must(e.Ask(key(t))); reply.Status != http.StatusServiceUnavailable || !strings.Contains(reply.SystemError, "overloaded") {
 		t.Errorf("with every worker stuck, want the request shed; got %+v", reply)
 	}
+	isAlive := func() bool {
+		status, _ := e.Get("/healthz")
+		return status == http.StatusOK
+	}
+	eventually(t, "the provider asked to be restarted", func() bool { return !isAlive() })
 	g.open()
-	eventually(t, "the provider recovered", func() bool { return isValid(e.Ask(key(t))) })
+	eventually(t, "the provider recovered", func() bool { return isValid(e.Ask(key(t))) && isAlive() })
 }
 
 func TestARunOfSlowReviewsIsCutShort(t *testing.T) {

@@ -145,6 +145,13 @@ func TestNewErrorsSurviveTruncation(t *testing.T) {
 	}
 }
 
+func TestLongFieldsAreCut(t *testing.T) {
+	long := Key(validators.Review{Object: []byte(`{"apiVersion": "a/v1", "kind": "Oven", "` + strings.Repeat("k", 5000) + `": 1}`)})
+	if warnings := Must(serveOvens(t).Ask(long)).Items[0].Value.Warnings; len(warnings[0].Field) != 1024 {
+		t.Errorf("got a field of %d bytes", len(warnings[0].Field))
+	}
+}
+
 func TestReadiness(t *testing.T) {
 	var synced atomic.Bool
 	options := patient

@@ -9,6 +9,7 @@ import (
 	jsonv1 "github.com/go-json-experiment/json/v1"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 
+	"github.com/fieldgate/fieldgate/internal/printable"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
@@ -16,8 +17,9 @@ const (
 	// constantKey stands in for a key that is not echoed. Gatekeeper caches by the
 	// key in the reply and looks up by the key of the request, so with this one its
 	// cache holds a single entry and never answers.
-	constantKey = "fieldgate"
-	maxFindings = 100
+	constantKey   = "fieldgate"
+	maxFindings   = 100
+	maxFieldBytes = 1024
 )
 
 // refusal is why a whole request gets no verdicts.
@@ -71,13 +73,24 @@ func (s *Server) respond(w http.ResponseWriter, status int, response externaldat
 
 // truncate keeps the findings that matter most: new errors, old errors, then warnings.
 func truncate(verdict validators.Verdict) validators.Verdict {
-	if len(verdict.Errors)+len(verdict.Warnings) <= maxFindings {
-		return verdict
+	if len(verdict.Errors)+len(verdict.Warnings) > maxFindings {
+		verdict.Truncated = true
+		verdict.Errors = newFirst(verdict.Errors, maxFindings)
+		verdict.Warnings = newFirst(verdict.Warnings, maxFindings-len(verdict.Errors))
 	}
-	verdict.Truncated = true
-	verdict.Errors = newFirst(verdict.Errors, maxFindings)
-	verdict.Warnings = newFirst(verdict.Warnings, maxFindings-len(verdict.Errors))
+	verdict.Errors, verdict.Warnings = withShortFields(verdict.Errors), withShortFields(verdict.Warnings)
 	return verdict
+}
+
+// withShortFields keeps one long map key from being repeated in every finding below it.
+func withShortFields(findings []validators.Finding) []validators.Finding {
+	findings = slices.Clone(findings)
+	for i, finding := range findings {
+		if len(finding.Field) > maxFieldBytes {
+			findings[i].Field = printable.Line(finding.Field, maxFieldBytes)
+		}
+	}
+	return findings
 }
 
 func newFirst(findings []validators.Finding, limit int) []validators.Finding {
@@ -89,5 +102,5 @@ func newFirst(findings []validators.Finding, limit int) []validators.Finding {
 			}
 		}
 	}
-	return slices.Clip(kept)
+	return kept
 }

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/fieldgate/fieldgate/internal/jsonscan"
 	"github.com/fieldgate/fieldgate/internal/printable"
 )
 
@@ -15,7 +16,9 @@ import (
 // validator reports all that it sees.
 //
 // A message is one line that says what would be accepted. It ends up in logs and
-// constraint status, so it must never quote a secret.
+// constraint status, so it must never quote a secret. Where the path is a whole map or
+// list, as for labels, start the message with the key or item at fault, as by "%.80q: ".
+// The finding then stays preexisting when other entries change.
 type Check struct {
 	Kind        schema.GroupVersionKind
 	Operation   Operation
@@ -30,7 +33,7 @@ type Check struct {
 	member     *member
 	parameters *parameters
 	report     *report
-	rounded    []string
+	scanned    jsonscan.Document
 	// oddQuantity says that some text would be too costly to parse as a quantity.
 	oddQuantity bool
 	lenient     bool
@@ -138,7 +141,7 @@ func (c *Check) Unrecognised() *Check {
 // Rounded lists the fields of Object whose integers are too large to have come
 // through Gatekeeper exactly. Their last digits must not decide a denial.
 func (c *Check) Rounded() []string {
-	return c.rounded
+	return c.scanned.Rounded()
 }
 
 // MatchListsBy tells how to pair list items with those of the old object: keys

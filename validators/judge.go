@@ -83,7 +83,7 @@ func (s *Set) prepare(review Review) (Check, error) {
 		Profile:     parameters.profile,
 		Object:      object.JSON,
 		parameters:  parameters,
-		rounded:     object.Rounded,
+		scanned:     object,
 		oddQuantity: object.OddQuantity,
 	}
 	if review.Operation == Update {
@@ -121,8 +121,12 @@ func (m *member) judge(ctx context.Context, request Check, asked string) (found 
 	if !m.claims(request.Kind, asked) {
 		return nil, ErrSkip
 	}
-	if sub := request.SubResource; sub != "" && sub != StatusSubResource && !slices.Contains(m.SubResources, sub) {
+	switch sub := request.SubResource; {
+	case sub == "":
+	case sub != StatusSubResource && !slices.Contains(m.SubResources, sub):
 		return nil, fmt.Errorf("cannot judge the subresource %q", sub)
+	case request.Operation != Update:
+		return nil, fmt.Errorf("subResource %q needs an UPDATE with an oldObject", sub)
 	}
 	found, err = m.run(ctx, request)
 	if err != nil || request.Operation != Update || len(found.errors)+len(found.warnings) == 0 {
@@ -131,7 +135,7 @@ func (m *member) judge(ctx context.Context, request Check, asked string) (found 
 
 	stored := request
 	stored.Operation, stored.SubResource = Stored, ""
-	stored.Object, stored.OldObject, stored.rounded = request.OldObject, nil, nil
+	stored.Object, stored.OldObject, stored.scanned = request.OldObject, nil, jsonscan.Document{}
 	before, err := m.run(ctx, stored)
 	if err != nil {
 		// With no verdict on the old object, every finding counts as new.

@@ -2,6 +2,7 @@ package validators
 
 import (
 	"slices"
+	"strconv"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -25,19 +26,26 @@ func markPreexisting(found, before *report, object, oldObject []byte) error {
 
 func markAmong(findings, before []Finding, pairing *fieldpath.Pairing) {
 	type identity struct {
-		rule, place string
-		kind        field.ErrorType
+		rule, place, entry string
+		kind               field.ErrorType
 	}
 	// Each old finding excuses one new finding, so a copy of a bad item is new.
 	unclaimed := make(map[identity]int, len(before))
 	for _, f := range before {
-		unclaimed[identity{f.Rule, pairing.OldPlace(f.Field), f.Type}]++
+		unclaimed[identity{f.Rule, pairing.OldPlace(f.Field), entryOf(f), f.Type}]++
 	}
 	for i, f := range findings {
-		place, unchanged := pairing.UnchangedPlace(f.Field)
-		if id := (identity{f.Rule, place, f.Type}); unchanged && unclaimed[id] > 0 {
+		old, entry := pairing.Counterpart(f.Field), entryOf(f)
+		id := identity{f.Rule, old.Place, entry, f.Type}
+		if unclaimed[id] > 0 && (old.Unchanged || old.HadEntry(entry)) {
 			unclaimed[id]--
 			findings[i].Preexisting = true
 		}
 	}
+}
+
+// entryOf returns the quoted text that a message starts with, if any.
+func entryOf(f Finding) string {
+	quoted, _ := strconv.QuotedPrefix(f.Message)
+	return quoted
 }

@@ -24,6 +24,7 @@ func TestPreexisting(t *testing.T) {
 		"bad item copied":        {overloaded, "spec.trays[2]: {name: bottom, loaves: 13}", "invalid tray-load@spec.trays[1].loaves* tray-load@spec.trays[2].loaves"},
 		"nameless item moved":    {"spec.trays: [{loaves: 13}]", "spec.trays: [{loaves: 1}, {loaves: 13}]", "invalid tray-load@spec.trays[1].loaves*"},
 		"nameless item changed":  {"spec.trays: [{loaves: 13}]", "spec.trays[0].x: 1", "invalid tray-load@spec.trays[0].loaves* ~unknown-field@spec.trays[0].x"},
+		"name was filled in":     {overloaded, "spec.trays[1].name: null", "invalid tray-load@spec.trays[1].loaves*"},
 		"old object unchecked":   {"spec.celsius: 900\nmetadata.name: broken", "metadata.name: morning", "invalid heat@spec.celsius"},
 		"old object panics":      {"spec.celsius: 900\nmetadata.name: panic", "metadata.name: morning", "invalid heat@spec.celsius"},
 	} {

@@ -43,8 +43,6 @@ func (r Review) wellFormed() error {
 		return errors.New("the review has no object")
 	case r.Operation == Update && isAbsent(r.OldObject):
 		return errors.New("an UPDATE needs an oldObject")
-	case r.Operation != Update && r.SubResource != "":
-		return fmt.Errorf("subResource %q needs an UPDATE with an oldObject", r.SubResource)
 	}
 	return nil
 }

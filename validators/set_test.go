@@ -165,6 +165,14 @@ func TestWhatCannotBeCheckedIsNamed(t *testing.T) {
 	}
 }
 
+func TestANodeDrainIsSkipped(t *testing.T) {
+	review := create(t, "{apiVersion: policy/v1, kind: Eviction}", "")
+	review.SubResource = "eviction"
+	if verdict := judge(t, review); verdict.Result != validators.Skipped {
+		t.Errorf("got %+v", verdict)
+	}
+}
+
 func TestAnInterruptedReviewIsNotValid(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

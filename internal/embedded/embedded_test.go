@@ -88,6 +88,7 @@ func TestBadPoliciesAreNamed(t *testing.T) {
 		"no constraint":     nil,
 		`template "nosuch"`: edited("FieldgateCustomResource", "NoSuch"),
 		"refuse":            edited(`"deny"`, `"refuse"`),
+		"two different":     {denyAll("mine", ""), denyAll("mine", `"exempt": ["*"]`)},
 		"onFailure":         {denyAll("mine", `"onFailure": "maybe"`)},
 	} {
 		if _, err := Start(t.Context(), ruletest.Set(t), policies, nil); err == nil || !strings.Contains(err.Error(), want) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -39,6 +40,12 @@ func loadPolicies(ctx context.Context, to *client.Client, policies [][]byte) err
 		case "templates.gatekeeper.sh":
 			available[object.GetName()] = object
 		case "constraints.gatekeeper.sh":
+			isNamesake := func(other *unstructured.Unstructured) bool {
+				return other.GetKind() == object.GetKind() && other.GetName() == object.GetName()
+			}
+			if i := slices.IndexFunc(constraints, isNamesake); i >= 0 && !reflect.DeepEqual(constraints[i], object) {
+				return fmt.Errorf("two different constraints are named %s/%s; only one could be in force", object.GetKind(), object.GetName())
+			}
 			constraints = append(constraints, object)
 			needed[strings.ToLower(object.GetKind())] = true
 		}

@@ -2,6 +2,7 @@ package fieldpath
 
 import (
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -13,7 +14,8 @@ type Pairing struct {
 	object, old any
 	listKeys    func(list string) []string
 	// items holds, for each list visited, the old index of each item or -1.
-	items map[string][]int
+	items        map[string][]int
+	counterparts map[string]Counterpart
 
 	documents, oldDocuments documents
 }
@@ -24,7 +26,7 @@ var usualKeys = []string{"name", "key", "type", "id", "mountPath", "tag"}
 // Pair decodes two versions of an object. listKeys, which may be nil, returns the
 // fields that identify an item of the list at a path.
 func Pair(object, old []byte, listKeys func(list string) []string) (*Pairing, error) {
-	p := &Pairing{listKeys: listKeys, items: map[string][]int{}, documents: documents{}, oldDocuments: documents{}}
+	p := &Pairing{listKeys: listKeys, items: map[string][]int{}, counterparts: map[string]Counterpart{}, documents: documents{}, oldDocuments: documents{}}
 	if err := utiljson.Unmarshal(object, &p.object); err != nil {
 		return nil, err
 	}
@@ -37,9 +39,53 @@ func (p *Pairing) OldPlace(path string) string {
 	return place(at.Steps, at.Missing)
 }
 
-// UnchangedPlace returns the OldPlace that a path of the object corresponds to, if
-// the value there is the same, or is missing in both.
-func (p *Pairing) UnchangedPlace(path string) (string, bool) {
+// Counterpart is what the old object has where the object has some path.
+type Counterpart struct {
+	// Place is the OldPlace, or empty if there is none.
+	Place string
+	// Unchanged says that the value is the same, or is missing in both.
+	Unchanged bool
+
+	entries, oldEntries map[string]int
+}
+
+// HadEntry says whether a key, value or item of the map or list, quoted as by %.80q,
+// is there no more often than it was.
+func (c Counterpart) HadEntry(quoted string) bool {
+	return c.entries[quoted] > 0 && c.entries[quoted] <= c.oldEntries[quoted]
+}
+
+func quotedEntries(container any) map[string]int {
+	entries := map[string]int{}
+	count := func(entry any) {
+		if text, isText := entry.(string); isText {
+			entries[fmt.Sprintf("%.80q", text)]++
+		}
+	}
+	members, _ := container.(map[string]any)
+	for key, value := range members {
+		count(key)
+		count(value)
+	}
+	items, _ := container.([]any)
+	for _, item := range items {
+		count(item)
+	}
+	return entries
+}
+
+// Counterpart finds a path of the object in the old one.
+func (p *Pairing) Counterpart(path string) Counterpart {
+	// Many findings can share the path of one large map.
+	known, visited := p.counterparts[path]
+	if !visited {
+		known = p.findCounterpart(path)
+		p.counterparts[path] = known
+	}
+	return known
+}
+
+func (p *Pairing) findCounterpart(path string) Counterpart {
 	at := p.documents.resolve(p.object, path)
 	oldSteps := slices.Clone(at.Steps)
 	node, oldNode := p.object, p.old
@@ -49,7 +95,7 @@ func (p *Pairing) UnchangedPlace(path string) (string, bool) {
 			oldList, _ := oldNode.([]any)
 			index := p.oldIndexes(at.Steps[:i], list, oldList)[step.Index]
 			if index < 0 {
-				return "", false
+				return Counterpart{}
 			}
 			oldSteps[i].Index = index
 			node, oldNode = list[step.Index], oldList[index]
@@ -59,12 +105,16 @@ func (p *Pairing) UnchangedPlace(path string) (string, bool) {
 		oldMembers, _ := p.oldDocuments.embedded(oldSteps[:i], oldNode).(map[string]any)
 		var existed bool
 		if oldNode, existed = oldMembers[step.Key]; !existed {
-			return "", false
+			return Counterpart{}
 		}
 		node = members[step.Key]
 	}
 	// A missing field has no value to compare; its place shows if it was missing before.
-	return place(oldSteps, at.Missing), at.Missing != "" || reflect.DeepEqual(node, oldNode)
+	old := Counterpart{Place: place(oldSteps, at.Missing), Unchanged: at.Missing != "" || reflect.DeepEqual(node, oldNode)}
+	if !old.Unchanged {
+		old.entries, old.oldEntries = quotedEntries(node), quotedEntries(oldNode)
+	}
+	return old
 }
 
 func place(steps []Step, missing string) string {
@@ -72,7 +122,7 @@ func place(steps []Step, missing string) string {
 }
 
 // oldIndexes pairs items that are equal, then those with the same keys, and last
-// those that have no key and are still at the same index.
+// those at the same index of which one has no key, such as a name that a server fills in.
 func (p *Pairing) oldIndexes(steps []Step, list, oldList []any) []int {
 	path := Join(steps).String()
 	if known, visited := p.items[path]; visited {
@@ -102,7 +152,7 @@ func (p *Pairing) oldIndexes(steps []Step, list, oldList []any) []int {
 	pairBy(canonical)
 	pairBy(func(item any) string { return keyOf(item, keys) })
 	for i := range min(len(list), len(oldList)) {
-		if paired[i] < 0 && !taken[i] && keyOf(list[i], keys) == "" && keyOf(oldList[i], keys) == "" {
+		if paired[i] < 0 && !taken[i] && (keyOf(list[i], keys) == "" || keyOf(oldList[i], keys) == "") {
 			paired[i] = i
 		}
 	}

@@ -34,7 +34,7 @@ func TestPairingUsesTheGivenListKeys(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if place, unchanged := pairing.UnchangedPlace("ports[0].x"); !unchanged || place != pairing.OldPlace("ports[1].x") {
-		t.Errorf("got %q, %t", place, unchanged)
+	if old := pairing.Counterpart("ports[0].x"); !old.Unchanged || old.Place != pairing.OldPlace("ports[1].x") {
+		t.Errorf("got %+v", old)
 	}
 }

@@ -22,17 +22,17 @@ type Document struct {
 	Depth int
 	// Values is about the number of values, which decides the memory to decode them.
 	Values int
-	// Rounded lists the paths of the integers that may have lost precision.
-	Rounded []string
 	// OddQuantity says that some value matches IsOddQuantity.
 	OddQuantity bool
+
+	// roundedEnds are the offsets in JSON at which rounded integers end.
+	roundedEnds []int
 }
 
 // Scan reads a document once. It does not check the syntax.
 func Scan(text []byte) Document {
 	doc := Document{JSON: text}
 	var rewritten []byte
-	var roundedEnds []int
 	depth, copied := 0, 0
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
@@ -56,7 +56,7 @@ func Scan(text []byte) Document {
 					rewritten = strconv.AppendInt(append(rewritten, text[copied:i]...), integer, 10)
 					copied = end
 					if integer >= 1<<53 || integer <= -1<<53 {
-						roundedEnds = append(roundedEnds, len(rewritten))
+						doc.roundedEnds = append(doc.roundedEnds, len(rewritten))
 					}
 				}
 			}
@@ -66,7 +66,6 @@ func Scan(text []byte) Document {
 	if rewritten != nil {
 		rewritten = append(rewritten, text[copied:]...)
 		doc.JSON = rewritten
-		doc.Rounded = pathsEndingAt(doc.JSON, roundedEnds)
 	}
 	return doc
 }
@@ -124,18 +123,20 @@ func asInteger(number string) (int64, bool) {
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
-var hugeExponent = regexp.MustCompile(`^ *[+-]?[0-9.]*[eE][+-]?0*[1-9][0-9]{3,} *$`)
+var costlyNumber = regexp.MustCompile(`^[+-]?([0-9.]*[eE][+-]?0*[1-9][0-9]{3,}$|[0-9.]{256})`)
 
-// IsOddQuantity says whether text is a number with an exponent of 1,000 or more.
-// Parsing or comparing one as a Kubernetes quantity can take hours.
+// IsOddQuantity says whether text is a number with an exponent of 1,000 or more, or
+// with 256 digits. Parsing or comparing one as a Kubernetes quantity can take hours.
 func IsOddQuantity(text []byte) bool {
-	const shortest = len("e1000")
-	if len(text) < shortest || !(isDigit(text[len(text)-1]) || text[len(text)-1] == ' ') {
+	const shortest, manyDigits = len("e1000"), 256
+	if len(text) < shortest {
 		return false
 	}
-	for _, c := range text {
-		if c == 'e' || c == 'E' {
-			return hugeExponent.Match(text)
+	// A quantity may be padded with any Unicode space.
+	text = bytes.TrimSpace(text)
+	for i, c := range text {
+		if c == 'e' || c == 'E' || i == manyDigits {
+			return costlyNumber.Match(text)
 		}
 		if c > '9' {
 			return false

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -33,16 +34,23 @@ func TestEveryInt64SurvivesTheTripThroughFloat64(t *testing.T) {
 		if err := json.Unmarshal(scanned.JSON, &got); err != nil || float64(got[0]) != float64(sent) {
 			t.Fatalf("%d became %s (%v)", sent, scanned.JSON, err)
 		}
-		if got[0] != sent && len(scanned.Rounded) == 0 {
+		if got[0] != sent && len(scanned.Rounded()) == 0 {
 			t.Fatalf("%d became %d, and that was not noted", sent, got[0])
 		}
 	}
 }
 
 func TestRoundedNumbersAreLocated(t *testing.T) {
-	got := Scan([]byte(`{"a": [1e+06, {"7": 1e+18}], "b.c": -1e+17, "exact": ` + strconv.Itoa(math.MaxInt64) + `}`)).Rounded
+	got := Scan([]byte(`{"a": [1e+06, {"7": 1e+18}], "b.c": -1e+17, "exact": ` + strconv.Itoa(math.MaxInt64) + `}`)).Rounded()
 	if want := []string{"a[1].7", "[b.c]"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestTheListOfRoundedNumbersIsBounded(t *testing.T) {
+	document := `{"` + strings.Repeat("k", 40_000) + `": [` + strings.Repeat("1e+18,", 6000) + "0]}"
+	if size := len(strings.Join(Scan([]byte(document)).Rounded(), "")); size == 0 || size > 2<<20 {
+		t.Errorf("got %d bytes of paths", size)
 	}
 }
 
@@ -55,6 +63,7 @@ func TestDepthIgnoresStrings(t *testing.T) {
 func TestOddQuantities(t *testing.T) {
 	for text, want := range map[string]bool{
 		`"1e1000"`: true, `"-1.5E-99999999"`: true, `1e-2000000000`: true, `" 1e+0001000 "`: true,
+		"\"\u00a01e99999999\u2003\"": true, `"` + strings.Repeat("9", 300) + `Mi"`: true,
 		`"1e999"`: false, `"7c1e4612"`: false, `"128Mi"`: false, `"2026-01-05"`: false,
 	} {
 		if got := Scan([]byte(text)).OddQuantity; got != want {

@@ -74,16 +74,21 @@ func readText(decoder *jsontext.Decoder) (string, error) {
 	return token.String(), err
 }
 
-// pathsEndingAt returns the field paths of the values that end at these offsets.
-func pathsEndingAt(document []byte, ends []int) []string {
+// Rounded lists the paths of the integers that may have lost precision. It stops at
+// 1 MiB of paths, which a short document with one long key could otherwise far exceed.
+func (d Document) Rounded() []string {
+	if len(d.roundedEnds) == 0 {
+		return nil
+	}
 	var paths []string
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(document), tolerant...)
-	for len(paths) < len(ends) && decoder.StackDepth() <= MaxDepth {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(d.JSON), tolerant...)
+	for room := 1 << 20; room > 0 && len(paths) < len(d.roundedEnds); {
 		if _, err := decoder.ReadToken(); err != nil {
 			break
 		}
-		if decoder.InputOffset() == int64(ends[len(paths)]) {
-			paths = append(paths, currentPath(decoder).String())
+		if decoder.InputOffset() == int64(d.roundedEnds[len(paths)]) {
+			path := currentPath(decoder).String()
+			paths, room = append(paths, path), room-len(path)
 		}
 	}
 	return paths

@@ -73,13 +73,13 @@ type metadataPolicy struct {
 func (c check) metadata(policy metadataPolicy, meta, old *metav1.ObjectMeta) {
 	c.completeMetadata(policy, meta, old)
 	if old != nil {
-		c.ReportErrors(ruleMetadata, apivalidation.ValidateObjectMetaUpdate(meta, old, metadataPath)...)
+		gardener.LibraryErrors(c.Check, ruleMetadata, apivalidation.ValidateObjectMetaUpdate(meta, old, metadataPath)...)
 	}
 	if c.isStatusUpdate() {
-		c.ReportErrors(ruleMetadata, apivalidation.ValidateObjectMeta(meta, policy.namespaced, storableName, metadataPath)...)
+		gardener.LibraryErrors(c.Check, ruleMetadata, apivalidation.ValidateObjectMeta(meta, policy.namespaced, storableName, metadataPath)...)
 		return
 	}
-	c.ReportErrors(ruleMetadata, apivalidation.ValidateObjectMeta(meta, policy.namespaced, policy.name, metadataPath)...)
+	gardener.LibraryErrors(c.Check, ruleMetadata, apivalidation.ValidateObjectMeta(meta, policy.namespaced, policy.name, metadataPath)...)
 	if policy.outsideGarden != "" && meta.Namespace != constants.GardenNamespace {
 		c.Report(ruleNamespace, policy.outsideGarden, metadataPath.Child("namespace"), "must be %s", constants.GardenNamespace)
 	}

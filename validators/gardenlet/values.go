@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 )
 
 func notNegative[T int32 | int64](c check, rule *validators.Rule, at *field.Path, number *T) {
@@ -28,15 +29,15 @@ func (c check) positiveDuration(rule *validators.Rule, at *field.Path, duration 
 }
 
 func (c check) labels(rule *validators.Rule, at *field.Path, labels map[string]string) {
-	c.ReportErrors(rule, metavalidation.ValidateLabels(labels, at)...)
+	gardener.LibraryErrors(c.Check, rule, metavalidation.ValidateLabels(labels, at)...)
 }
 
 func (c check) annotations(rule *validators.Rule, at *field.Path, annotations map[string]string) {
-	c.ReportErrors(rule, apivalidation.ValidateAnnotations(annotations, at)...)
+	gardener.LibraryErrors(c.Check, rule, apivalidation.ValidateAnnotations(annotations, at)...)
 }
 
 func (c check) labelSelector(rule *validators.Rule, at *field.Path, selector *metav1.LabelSelector) {
-	c.ReportErrors(rule, metavalidation.ValidateLabelSelector(selector, metavalidation.LabelSelectorValidationOptions{}, at)...)
+	gardener.LibraryErrors(c.Check, rule, metavalidation.ValidateLabelSelector(selector, metavalidation.LabelSelectorValidationOptions{}, at)...)
 }
 
 // unchanged wants an optional field to keep its old value, or to stay unset.

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 )
 
 var (
@@ -49,7 +50,7 @@ func (c *check) metadata() {
 				err.Field = "metadata.generateName"
 			}
 		}
-		c.libraryErrors(rule, err)
+		gardener.LibraryErrors(c.Check, rule, err)
 	}
 }
 
@@ -60,25 +61,12 @@ func shootNameFaults(name string, isPrefix bool) []string {
 	return nil
 }
 
-// libraryErrors reports apimachinery's errors with the key or value at fault, since
-// their paths often end at a map, and without their regular expressions.
-func (c *check) libraryErrors(rule *validators.Rule, errs ...*field.Error) {
-	for _, err := range errs {
-		detail, _, _ := strings.Cut(err.Detail, " (e.g. ")
-		if value, isText := err.BadValue.(string); isText && value != "" && err.Type == field.ErrorTypeInvalid {
-			c.Invalid(rule, field.NewPath(err.Field), "%.80q: %s", value, detail)
-		} else {
-			c.ReportErrors(rule, err)
-		}
-	}
-}
-
 func (c *check) labels(rule *validators.Rule, at *field.Path, labels map[string]string) {
-	c.libraryErrors(rule, metav1validation.ValidateLabels(labels, at)...)
+	gardener.LibraryErrors(c.Check, rule, metav1validation.ValidateLabels(labels, at)...)
 }
 
 func (c *check) annotations(rule *validators.Rule, at *field.Path, annotations map[string]string) {
-	c.libraryErrors(rule, apivalidation.ValidateAnnotations(annotations, at)...)
+	gardener.LibraryErrors(c.Check, rule, apivalidation.ValidateAnnotations(annotations, at)...)
 }
 
 func (c *check) labelValue(rule *validators.Rule, at *field.Path, value string) {

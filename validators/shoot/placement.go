@@ -96,7 +96,7 @@ func (c *check) placement() {
 		c.Invalid(ruleSeed, c.specAt.Child("seedName"), "is empty; name a seed, or leave the field out")
 	}
 	if spec.SeedSelector != nil {
-		c.libraryErrors(ruleSeed, metav1validation.ValidateLabelSelector(
+		gardener.LibraryErrors(c.Check, ruleSeed, metav1validation.ValidateLabelSelector(
 			&spec.SeedSelector.LabelSelector, metav1validation.LabelSelectorValidationOptions{}, c.specAt.Child("seedSelector"))...)
 	}
 	if spec.SchedulerName != nil {

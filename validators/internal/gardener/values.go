@@ -59,3 +59,16 @@ func (s Seen) Repeats(value string) bool {
 	s[value] = struct{}{}
 	return repeated
 }
+
+// LibraryErrors reports apimachinery's errors with the key or value at fault, since
+// their paths often end at a map, and without their regular expressions.
+func LibraryErrors(c *validators.Check, rule *validators.Rule, errs ...*field.Error) {
+	for _, err := range errs {
+		detail, _, _ := strings.Cut(err.Detail, " (e.g. ")
+		if value, isText := err.BadValue.(string); isText && value != "" && err.Type == field.ErrorTypeInvalid {
+			c.Invalid(rule, field.NewPath(err.Field), "%.80q: %s", value, detail)
+		} else {
+			c.ReportErrors(rule, err)
+		}
+	}
+}
