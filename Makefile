@@ -51,7 +51,7 @@ FUZZTIME ?= 5m
 .PHONY: fuzz
 fuzz: ## Run each fuzz target for FUZZTIME
 	set -e; git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ target; do \
-		go test -run='^$$' -fuzz="^$$target$$" -fuzztime=$(FUZZTIME) ./$$(dirname $$file); \
+		go test -run='^$$' -fuzz="^$$target$$" -fuzztime=$(FUZZTIME) -fuzzminimizetime=10x ./$$(dirname $$file); \
 	done
 
 .PHONY: bench
