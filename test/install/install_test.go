@@ -4,6 +4,7 @@ package install
 
 import (
 	"debug/buildinfo"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/fieldgate/fieldgate/test/cluster"
 )
@@ -58,7 +60,8 @@ func TestReleaseArchive(t *testing.T) {
 }
 
 func TestGoInstallFromAGitURL(t *testing.T) {
-	const version = "v0.0.1"
+	// The go command takes a version's contents never to change, so each run has its own.
+	version := fmt.Sprintf("v0.0.%d", time.Now().Unix())
 	home := t.TempDir()
 	repository, bin, work := filepath.Join(home, "repository"), filepath.Join(home, "bin"), t.TempDir()
 	for _, folder := range []string{"examples", "policies"} {
