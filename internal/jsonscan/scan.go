@@ -135,7 +135,8 @@ func IsOddQuantity(text []byte) bool {
 	// A quantity may be padded with any Unicode space.
 	text = bytes.TrimSpace(text)
 	for i, c := range text {
-		if c == 'e' || c == 'E' || i == manyDigits {
+		// The regular expression is too slow to try on every word that starts with an e.
+		if isExponent := (c == 'e' || c == 'E') && i+1 < len(text) && text[i+1] <= '9'; isExponent || i == manyDigits {
 			return costlyNumber.Match(text)
 		}
 		if c > '9' {

@@ -20,7 +20,7 @@ func routeCRD() string {
 }
 
 func checkRoutes(file string, count int) program {
-	return program{[]string{must(cluster.Fieldgate()), "check", "--crds", routeCRD(), file}, fmt.Sprintf("%d valid", count)}
+	return program{args: []string{must(cluster.Fieldgate()), "check", "--crds", routeCRD(), file}, want: fmt.Sprintf("%d valid", count)}
 }
 
 // kubeconform gets the CRD's schema as a local JSON file, made ahead of the race.
@@ -29,8 +29,8 @@ func kubeconform(b *testing.B, file string, count int) program {
 	schema := filepath.Join(b.TempDir(), "httproute.json")
 	check(b, os.WriteFile(schema, must(json.Marshal(crd.Spec.Versions[0].Schema.OpenAPIV3Schema)), 0o600))
 	return program{
-		[]string{must(cluster.Tool("kubeconform")), "-summary", "-strict", "-schema-location", schema, file},
-		fmt.Sprintf("Valid: %d,", count),
+		args: []string{must(cluster.Tool("kubeconform")), "-summary", "-strict", "-schema-location", schema, file},
+		want: fmt.Sprintf("Valid: %d,", count),
 	}
 }
 
@@ -44,7 +44,7 @@ func BenchmarkCheckManyRoutes(b *testing.B) {
 	check(b, os.WriteFile(filepath.Join(crds, "routes.yaml"), must(os.ReadFile(routeCRD())), 0o600))
 	kubectlValidate := func(count int) program {
 		file := writeObjects(b, workload.HTTPRoute, count)
-		return program{[]string{must(cluster.Tool("kubectl-validate")), "--kubeconfig", c.Kubeconfig, "--local-crds", crds, file}, "OK"}
+		return program{args: []string{must(cluster.Tool("kubectl-validate")), "--local-crds", crds, file}, want: "OK", kubeconfig: c.Kubeconfig}
 	}
 	// Its start-up is taken out, and fieldgate's is not.
 	peer := race(b, 3, kubectlValidate(1), kubectlValidate(1+few))
@@ -84,8 +84,8 @@ func BenchmarkAuditTenTimesTheObjects(b *testing.B) {
 	storeShoots(b, c, "garden-many", 10000)
 	audit := func(namespace string, count int) program {
 		return program{
-			[]string{must(cluster.Fieldgate()), "audit", "--kubeconfig", c.Kubeconfig, "--namespace", namespace},
-			fmt.Sprintf("%d valid", count),
+			args: []string{must(cluster.Fieldgate()), "audit", "--kubeconfig", c.Kubeconfig, "--namespace", namespace},
+			want: fmt.Sprintf("%d valid", count),
 		}
 	}
 	reportGrowth(b, race(b, 3, audit("garden-few", 1000), audit("garden-many", 10000)))

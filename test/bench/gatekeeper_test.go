@@ -15,6 +15,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -160,7 +161,8 @@ func BenchmarkAdmission(b *testing.B) {
 
 var auditDuration = regexp.MustCompile(`auditing is complete.*"duration":"([^"]+)"`)
 
-// BenchmarkGatekeeperAudit times the first audit of a new Gatekeeper process for each contender.
+// BenchmarkGatekeeperAudit times the first audit of a new Gatekeeper process. The two
+// providers take three turns each.
 func BenchmarkGatekeeperAudit(b *testing.B) {
 	ctx := b.Context()
 	c := startContenders(b, "10")
@@ -170,8 +172,8 @@ func BenchmarkGatekeeperAudit(b *testing.B) {
 	invalid := bytes.Replace(workload.Shoot("garden-shop", 9999), []byte("region: eu-west-1"), nil, 1)
 	check(b, c.Create(ctx, must(cluster.Parse(string(invalid)))[0]).Err)
 
-	figures := map[string]float64{}
-	for _, contender := range contenders {
+	samples := map[string][]float64{}
+	for _, contender := range slices.Concat(contenders, contenders[1:], contenders[1:]) {
 		active := must(cluster.Parse(constraint(contender.kind, "garden-shop")))[0]
 		check(b, c.Create(ctx, active).Err)
 		before := len(c.Gatekeeper.Log())
@@ -181,8 +183,9 @@ func BenchmarkGatekeeperAudit(b *testing.B) {
 			if found == nil {
 				return errors.New("no audit has ended")
 			}
-			figures[contender.name+"-s"] = must(time.ParseDuration(found[1])).Seconds()
-			figures[contender.name+"-MiB"] = must(workload.PeakMiB(c.Gatekeeper.PID()))
+			seconds, mebibytes := contender.name+"-s", contender.name+"-MiB"
+			samples[seconds] = append(samples[seconds], must(time.ParseDuration(found[1])).Seconds())
+			samples[mebibytes] = append(samples[mebibytes], must(workload.PeakMiB(c.Gatekeeper.PID())))
 			return nil
 		}))
 		check(b, cluster.Eventually(ctx, func(ctx context.Context) error {
@@ -195,6 +198,11 @@ func BenchmarkGatekeeperAudit(b *testing.B) {
 		c.Gatekeeper.Kill()
 		check(b, c.Delete(ctx, active).Err)
 	}
+	figures := map[string]float64{}
+	for name, values := range samples {
+		figures[name] = percentile(values, 50)
+	}
+	b.Logf("seconds: idle %.1f, fieldgate %.1f", samples["idle-s"], samples["fieldgate-s"])
 	figures["x-time-of-idle"] = figures["fieldgate-s"] / figures["idle-s"]
 	figures["x-memory-of-trivial"] = figures["fieldgate-MiB"] / figures["trivial-MiB"]
 	report(b, figures)

@@ -35,8 +35,9 @@ func percentile(samples []float64, p int) float64 {
 
 // program is a command line, and what its output must hold for a run to count.
 type program struct {
-	args []string
-	want string
+	args       []string
+	want       string
+	kubeconfig string
 }
 
 // cost is the median of a program's runs.
@@ -65,10 +66,7 @@ func (p program) run(b *testing.B) cost {
 	command := exec.Command(p.args[0], p.args[1:]...)
 	command.Stdout, command.Stderr = &output, &output
 	// No inherited kubeconfig or proxy: the peers reach out when they can.
-	command.Env = []string{"HOME=" + b.TempDir()}
-	if i := slices.Index(p.args, "--kubeconfig"); i > 0 {
-		command.Env = append(command.Env, "KUBECONFIG="+p.args[i+1])
-	}
+	command.Env = []string{"HOME=" + b.TempDir(), "KUBECONFIG=" + p.kubeconfig}
 	start := time.Now()
 	check(b, command.Start())
 	ended := make(chan error)
