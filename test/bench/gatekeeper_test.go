@@ -162,10 +162,11 @@ func BenchmarkAdmission(b *testing.B) {
 var auditDuration = regexp.MustCompile(`auditing is complete.*"duration":"([^"]+)"`)
 
 // BenchmarkGatekeeperAudit times the first audit of a new Gatekeeper process. The two
-// providers take three turns each.
+// providers take five turns each. A shared machine's speed drifts over minutes, so each
+// audit is compared with the one before it.
 func BenchmarkGatekeeperAudit(b *testing.B) {
 	ctx := b.Context()
-	c := startContenders(b, "10")
+	c := startContenders(b, "6")
 	check(b, c.Delete(ctx, cluster.Ref("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "", cluster.GatekeeperWebhook)).Err)
 	c.Gatekeeper.Kill()
 	storeShoots(b, c, "garden-shop", 9999)
@@ -173,7 +174,7 @@ func BenchmarkGatekeeperAudit(b *testing.B) {
 	check(b, c.Create(ctx, must(cluster.Parse(string(invalid)))[0]).Err)
 
 	samples := map[string][]float64{}
-	for _, contender := range slices.Concat(contenders, contenders[1:], contenders[1:]) {
+	for _, contender := range slices.Concat(contenders[:1], slices.Repeat(contenders[1:], 5)) {
 		active := must(cluster.Parse(constraint(contender.kind, "garden-shop")))[0]
 		check(b, c.Create(ctx, active).Err)
 		before := len(c.Gatekeeper.Log())
@@ -203,7 +204,11 @@ func BenchmarkGatekeeperAudit(b *testing.B) {
 		figures[name] = percentile(values, 50)
 	}
 	b.Logf("seconds: idle %.1f, fieldgate %.1f", samples["idle-s"], samples["fieldgate-s"])
-	figures["x-time-of-idle"] = figures["fieldgate-s"] / figures["idle-s"]
+	var ratios []float64
+	for turn, seconds := range samples["fieldgate-s"] {
+		ratios = append(ratios, seconds/samples["idle-s"][turn])
+	}
+	figures["x-time-of-idle"] = percentile(ratios, 50)
 	figures["x-memory-of-trivial"] = figures["fieldgate-MiB"] / figures["trivial-MiB"]
 	report(b, figures)
 }
