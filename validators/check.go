@@ -33,7 +33,9 @@ type Check struct {
 	member     *member
 	parameters *parameters
 	report     *report
-	scanned    jsonscan.Document
+	// pinned is shared with the check of the old object.
+	pinned  *any
+	scanned jsonscan.Document
 	// oddQuantity says that some text would be too costly to parse as a quantity.
 	oddQuantity bool
 	lenient     bool
@@ -142,6 +144,18 @@ func (c *Check) Unrecognised() *Check {
 // through Gatekeeper exactly. Their last digits must not decide a denial.
 func (c *Check) Rounded() []string {
 	return c.scanned.Rounded()
+}
+
+// Pinned returns what load gave when it was first called in this review. A validator
+// reads state that can change, such as a CRD, through one call of Pinned, so that the
+// object and the old object are judged by the same.
+func Pinned[T any](c *Check, load func() T) T {
+	state, loaded := (*c.pinned).(T)
+	if !loaded {
+		state = load()
+		*c.pinned = state
+	}
+	return state
 }
 
 // MatchListsBy tells how to pair list items with those of the old object: keys

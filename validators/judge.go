@@ -128,6 +128,7 @@ func (m *member) judge(ctx context.Context, request Check, asked string) (found 
 	case request.Operation != Update:
 		return nil, fmt.Errorf("subResource %q needs an UPDATE with an oldObject", sub)
 	}
+	request.pinned = new(any)
 	found, err = m.run(ctx, request)
 	if err != nil || request.Operation != Update || len(found.errors)+len(found.warnings) == 0 {
 		return found, err

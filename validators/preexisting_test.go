@@ -8,6 +8,21 @@ import (
 	"github.com/fieldgate/fieldgate/validators"
 )
 
+func TestBothObjectsAreJudgedByTheSameState(t *testing.T) {
+	closed, loads := &validators.Rule{ID: "s/closed"}, 0
+	set := ruletest.Set(t, stub{validators.Description{Name: "s", Rules: []*validators.Rule{closed}}, func(c *validators.Check) {
+		// The state changes after its first reading.
+		if validators.Pinned(c, func() bool { loads++; return loads == 1 }) {
+			c.Forbidden(closed, nil, "no")
+		}
+	}})
+	for _, want := range []string{"invalid closed@*", "valid"} {
+		if got := outline(set.Review(t.Context(), ruletest.Unchanged(ruletest.JSON(t, oven.Sample)))); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestPreexisting(t *testing.T) {
 	const overloaded = "spec.trays[1].loaves: 13"
 	for name, test := range map[string]struct{ before, change, want string }{

@@ -89,7 +89,10 @@ func (v validator) choose(c *validators.Check) (choice, error) {
 	if err := c.DecodeParameters(&parameters); err != nil {
 		return choice{}, err
 	}
-	installed := v.installed.find(c.Kind.GroupKind())
+	type definitions struct{ installed, candidate *definition }
+	known := validators.Pinned(c, func() definitions {
+		return definitions{v.installed.find(c.Kind.GroupKind()), v.candidates.find(c.Kind.GroupKind())}
+	})
 	switch parameters.CRDs {
 	case "", "installed":
 	case "candidate":
@@ -97,16 +100,16 @@ func (v validator) choose(c *validators.Check) (choice, error) {
 			return choice{}, errors.New("the review asks for crds: candidate, but no candidate CRDs were given; pass --candidate-crds")
 		}
 		// A kind with no candidate keeps its installed CRD after the change.
-		if candidate := v.candidates.find(c.Kind.GroupKind()); candidate != nil {
-			return choice{definition: candidate, catalog: v.candidates, candidate: true, replaces: installed}, nil
+		if known.candidate != nil {
+			return choice{definition: known.candidate, catalog: v.candidates, candidate: true, replaces: known.installed}, nil
 		}
 	default:
 		return choice{}, fmt.Errorf("unknown value %q for crds; use installed or candidate", parameters.CRDs)
 	}
-	if installed == nil {
+	if known.installed == nil {
 		return choice{}, validators.ErrSkip
 	}
-	return choice{definition: installed, catalog: v.installed}, nil
+	return choice{definition: known.installed, catalog: v.installed}, nil
 }
 
 func (c choice) schema(ctx context.Context, version string) (*compiledSchema, error) {

@@ -90,7 +90,7 @@ func (v *validator) Validate(_ context.Context, review *validators.Check) error 
 	if c.Kind == configMapKind {
 		return c.configMap()
 	}
-	cluster := v.settings.current.Load()
+	cluster := validators.Pinned(review, v.settings.current.Load)
 	if cluster == nil {
 		cluster = v.installed
 	}
