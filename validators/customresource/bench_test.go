@@ -158,17 +158,12 @@ func BenchmarkScale(b *testing.B) {
 		      properties: {name: {type: string, pattern: "^[a-z0-9-]+$"}, weight: {type: integer, default: 1}}`)
 	set := ruletest.Set(b, New(catalogOf(b, crd), nil))
 	for _, times := range []int{1, 10} {
-		var members bytes.Buffer
-		for i := range 100 * times {
-			fmt.Fprintf(&members, "{name: member-%d},", i)
-		}
-		object := thing(b, fmt.Sprintf("spec.members: [%s]", &members))
-		b.Run(fmt.Sprintf("%dx", times), func(b *testing.B) {
-			for b.Loop() {
-				if verdict := set.Review(b.Context(), validators.Review{Operation: validators.Update, Object: object, OldObject: object}); verdict.Result != validators.Valid {
-					b.Fatal(verdict)
-				}
+		ruletest.Measure(b, fmt.Sprintf("%dx", times), set, validators.Valid, func(n int) validators.Review {
+			var members bytes.Buffer
+			for i := range 100 * times {
+				fmt.Fprintf(&members, "{name: member%d-%d},", n, i)
 			}
+			return ruletest.Unchanged(thing(b, fmt.Sprintf("spec.members: [%s]", &members)))
 		})
 	}
 }

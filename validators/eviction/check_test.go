@@ -1,6 +1,7 @@
 package eviction
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -121,15 +122,11 @@ func TestLimits(t *testing.T) {
 func BenchmarkScale(b *testing.B) {
 	set := ruletest.Set(b, stopped(on("12:06:00")))
 	for _, times := range []int{1, 10} {
-		object := withItems(b, times, 10*times, 10*times)
-		review := validators.Review{Operation: validators.Update, SubResource: "status", Object: object, OldObject: object}
-		b.Run(fmt.Sprintf("%dx", times), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				if verdict := set.Review(b.Context(), review); verdict.Result != validators.Valid {
-					b.Fatalf("%+v", verdict)
-				}
-			}
+		ruletest.Measure(b, fmt.Sprintf("%dx", times), set, validators.Valid, func(n int) validators.Review {
+			object := bytes.ReplaceAll(withItems(b, times, 10*times, 10*times), []byte("example.com"), fmt.Appendf(nil, "example%d.com", n))
+			review := ruletest.Unchanged(object)
+			review.SubResource = "status"
+			return review
 		})
 	}
 }

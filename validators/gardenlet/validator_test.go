@@ -202,17 +202,11 @@ func BenchmarkScale(b *testing.B) {
 			"seedConfig.spec.dns.defaults: "+list("{type: a, domain: %s.example.com, credentialsRef: "+secretRef+"}"))
 	}
 	for _, factor := range []int{1, 10} {
-		faulty := configMapOf(b, map[string]string{"config.yaml": string(withItems(50*factor, "Upper"))})
-		measure := func(name string, review validators.Review, want validators.Result) {
-			b.Run(fmt.Sprintf(name, factor), func(b *testing.B) {
-				for b.Loop() {
-					if verdict := set.Review(b.Context(), review); verdict.Result != want {
-						b.Fatalf("%+v", verdict)
-					}
-				}
-			})
-		}
-		measure("%dx", validators.Review{Operation: validators.Create, Object: withItems(50*factor, "a")}, validators.Valid)
-		measure("faulty-%dx", validators.Review{Operation: validators.Update, Object: faulty, OldObject: faulty}, validators.Invalid)
+		ruletest.Measure(b, fmt.Sprintf("%dx", factor), set, validators.Valid, func(n int) validators.Review {
+			return validators.Review{Operation: validators.Create, Object: withItems(50*factor, fmt.Sprintf("a%d-", n))}
+		})
+		ruletest.Measure(b, fmt.Sprintf("faulty-%dx", factor), set, validators.Invalid, func(n int) validators.Review {
+			return ruletest.Unchanged(configMapOf(b, map[string]string{"config.yaml": string(withItems(50*factor, fmt.Sprintf("Upper%d-", n)))}))
+		})
 	}
 }

@@ -75,23 +75,18 @@ func FuzzKnative(f *testing.F) {
 }
 
 func BenchmarkScale(b *testing.B) {
+	set := ruletest.Set(b, New(nil))
 	for _, times := range []int{1, 10} {
-		changes := []string{inApp + ".ports: [{containerPort: 8080}]", "spec.traffic: [{percent: 100}]"}
-		for i := range 20 * times {
-			changes = append(changes, fmt.Sprintf(`
-				spec.template.spec.containers[%[2]d]: {image: "side:%[1]d", env: [{name: ID, value: n%[1]d}], volumeMounts: [{name: v%[1]d, mountPath: /data}]}
-				spec.template.spec.containers[0].volumeMounts[%[1]d]: {name: v%[1]d, mountPath: /data/%[1]d}
-				spec.template.spec.volumes[%[1]d]: {name: v%[1]d, secret: {secretName: db}}
-				spec.traffic[%[2]d]: {tag: t%[1]d, revisionName: basket-%[1]d}`, i, i+1))
-		}
-		set, review := ruletest.Set(b, New(nil)), creating(ruletest.JSON(b, sample, strings.Join(changes, "\n")))
-		b.Run(fmt.Sprintf("%dx", times), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				if verdict := set.Review(b.Context(), review); verdict.Result != validators.Valid {
-					b.Fatal(verdict.Errors, verdict.Reason)
-				}
+		ruletest.Measure(b, fmt.Sprintf("%dx", times), set, validators.Valid, func(n int) validators.Review {
+			changes := []string{inApp + ".ports: [{containerPort: 8080}]", "spec.traffic: [{percent: 100}]"}
+			for i := range 20 * times {
+				changes = append(changes, fmt.Sprintf(`
+					spec.template.spec.containers[%[2]d]: {image: "side:%[3]d", env: [{name: ID, value: n%[3]d}], volumeMounts: [{name: v%[3]d, mountPath: /data}]}
+					spec.template.spec.containers[0].volumeMounts[%[1]d]: {name: v%[3]d, mountPath: /data/%[3]d}
+					spec.template.spec.volumes[%[1]d]: {name: v%[3]d, secret: {secretName: db}}
+					spec.traffic[%[2]d]: {tag: t%[3]d, revisionName: basket-%[3]d}`, i, i+1, 1000*n+i))
 			}
+			return creating(ruletest.JSON(b, sample, strings.Join(changes, "\n")))
 		})
 	}
 }

@@ -67,28 +67,22 @@ func FuzzShoot(f *testing.F) {
 // BenchmarkScale creates a Shoot with many pools, and updates one in which every pool has an old fault.
 func BenchmarkScale(b *testing.B) {
 	set := ruletest.Set(b, New())
-	withPools := func(count int, size string) []byte {
+	withPools := func(count, variant int, unit string) []byte {
 		pools, names := make([]string, count), make([]string, count)
 		for i := range pools {
-			names[i] = fmt.Sprint("pool-", i)
+			names[i] = fmt.Sprintf("pool%d-%d", variant, i)
 			pools[i] = fmt.Sprintf(`{name: %s, minimum: 1, maximum: 3, zones: [zone-%d], volume: {size: %s}, kubernetes: {version: 1.34.%[2]d},
-				taints: [{key: pool, effect: NoSchedule}], machine: {type: large, image: {name: gardenlinux, version: 1877.4.0}}}`, names[i], i, size)
+				taints: [{key: pool, effect: NoSchedule}], machine: {type: large, image: {name: gardenlinux, version: 1877.4.0}}}`, names[i], i, fmt.Sprint(50+variant, unit))
 		}
 		return ruletest.JSON(b, sample, "spec.provider.workers: ["+strings.ReplaceAll(strings.Join(pools, ","), "\n", "")+"]",
 			operationPath+": rollout-workers="+strings.Join(names, ","))
 	}
 	for _, factor := range []int{1, 10} {
-		measure := func(name string, review validators.Review, want validators.Result) {
-			b.Run(fmt.Sprintf(name, factor), func(b *testing.B) {
-				for b.Loop() {
-					if verdict := set.Review(b.Context(), review); verdict.Result != want {
-						b.Fatalf("%+v", verdict)
-					}
-				}
-			})
-		}
-		faulty := withPools(30*factor, "50G")
-		measure("%dx", validators.Review{Operation: validators.Create, Object: withPools(30*factor, "50Gi")}, validators.Valid)
-		measure("faulty-%dx", validators.Review{Operation: validators.Update, Object: faulty, OldObject: faulty}, validators.Invalid)
+		ruletest.Measure(b, fmt.Sprintf("%dx", factor), set, validators.Valid, func(n int) validators.Review {
+			return validators.Review{Operation: validators.Create, Object: withPools(30*factor, n, "Gi")}
+		})
+		ruletest.Measure(b, fmt.Sprintf("faulty-%dx", factor), set, validators.Invalid, func(n int) validators.Review {
+			return ruletest.Unchanged(withPools(30*factor, n, "G"))
+		})
 	}
 }
