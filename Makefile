@@ -87,7 +87,7 @@ lint: ## Run go vet and golangci-lint
 generate: ## Write the generated files
 	go run ./templates/internal/generate
 	manifests/generate
-	go run ./internal/ruledoc/generate
+	go run ./internal/rules/ruledoc/generate
 
 .PHONY: check-generated
 check-generated: ## Fail if a generated file or a go.mod is out of date

@@ -17,9 +17,9 @@ import (
 	"testing"
 	"time"
 
-	. "github.com/fieldgate/fieldgate/internal/providertest" //nolint:staticcheck // The tests read better without the prefix.
-	"github.com/fieldgate/fieldgate/internal/ruletest"
-	"github.com/fieldgate/fieldgate/internal/ruletest/oven"
+	. "github.com/fieldgate/fieldgate/internal/testkit/providertest" //nolint:staticcheck // The tests read better without the prefix.
+	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
+	"github.com/fieldgate/fieldgate/internal/testkit/ruletest/oven"
 	"github.com/fieldgate/fieldgate/provider"
 	"github.com/fieldgate/fieldgate/validators"
 )

@@ -13,10 +13,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 
-	"github.com/fieldgate/fieldgate/internal/decode"
-	"github.com/fieldgate/fieldgate/internal/jsonscan"
-	"github.com/fieldgate/fieldgate/internal/printable"
-	"github.com/fieldgate/fieldgate/internal/suggest"
+	"github.com/fieldgate/fieldgate/internal/object/decode"
+	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
+	"github.com/fieldgate/fieldgate/internal/text/printable"
+	"github.com/fieldgate/fieldgate/internal/text/suggest"
 	"github.com/fieldgate/fieldgate/validators"
 )
 

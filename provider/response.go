@@ -9,7 +9,7 @@ import (
 	jsonv1 "github.com/go-json-experiment/json/v1"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 
-	"github.com/fieldgate/fieldgate/internal/printable"
+	"github.com/fieldgate/fieldgate/internal/text/printable"
 	"github.com/fieldgate/fieldgate/validators"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fieldgate/fieldgate/internal/pki"
-	. "github.com/fieldgate/fieldgate/internal/providertest" //nolint:staticcheck // The tests read better without the prefix.
-	"github.com/fieldgate/fieldgate/internal/ruletest"
+	"github.com/fieldgate/fieldgate/internal/gatekeeper/pki"
+	. "github.com/fieldgate/fieldgate/internal/testkit/providertest" //nolint:staticcheck // The tests read better without the prefix.
+	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/provider"
 )
 

@@ -7,8 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/fieldgate/fieldgate/internal/jsonscan"
-	"github.com/fieldgate/fieldgate/internal/printable"
+	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
+	"github.com/fieldgate/fieldgate/internal/text/printable"
 )
 
 // Check is one validator's view of one review, and takes its findings. Findings

@@ -9,9 +9,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/fieldgate/fieldgate/internal/jsonscan"
-	"github.com/fieldgate/fieldgate/internal/printable"
-	"github.com/fieldgate/fieldgate/internal/suggest"
+	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
+	"github.com/fieldgate/fieldgate/internal/text/printable"
+	"github.com/fieldgate/fieldgate/internal/text/suggest"
 )
 
 // Review judges one object. Whatever goes wrong, a panic included, ends in an

@@ -10,9 +10,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/fieldgate/fieldgate/internal/decode"
-	"github.com/fieldgate/fieldgate/internal/jsonscan"
-	"github.com/fieldgate/fieldgate/internal/suggest"
+	"github.com/fieldgate/fieldgate/internal/object/decode"
+	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
+	"github.com/fieldgate/fieldgate/internal/text/suggest"
 )
 
 type unknownFieldMode string

@@ -3,8 +3,8 @@ package validators_test
 import (
 	"testing"
 
-	"github.com/fieldgate/fieldgate/internal/ruletest"
-	"github.com/fieldgate/fieldgate/internal/ruletest/oven"
+	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
+	"github.com/fieldgate/fieldgate/internal/testkit/ruletest/oven"
 	"github.com/fieldgate/fieldgate/validators"
 )
 

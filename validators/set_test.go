@@ -10,8 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/fieldgate/fieldgate/internal/ruletest"
-	"github.com/fieldgate/fieldgate/internal/ruletest/oven"
+	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
+	"github.com/fieldgate/fieldgate/internal/testkit/ruletest/oven"
 	"github.com/fieldgate/fieldgate/validators"
 )
 

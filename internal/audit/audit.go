@@ -14,7 +14,7 @@ import (
 
 	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/output"
-	"github.com/fieldgate/fieldgate/internal/parallel"
+	"github.com/fieldgate/fieldgate/internal/stream/parallel"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/customresource"
 	"github.com/fieldgate/fieldgate/validators/knative"

@@ -17,7 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 
-	"github.com/fieldgate/fieldgate/internal/spool"
+	"github.com/fieldgate/fieldgate/internal/stream/spool"
 )
 
 // resource is a kind, in the version that it is listed in.

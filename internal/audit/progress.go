@@ -5,7 +5,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/fieldgate/fieldgate/internal/printable"
+	"github.com/fieldgate/fieldgate/internal/text/printable"
 )
 
 // progress keeps one line of a terminal current. With no terminal it does nothing.

@@ -13,8 +13,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/fieldgate/fieldgate/internal/input"
 	"github.com/fieldgate/fieldgate/internal/kube"
+	"github.com/fieldgate/fieldgate/internal/source/input"
 	"github.com/fieldgate/fieldgate/validators/customresource"
 	"github.com/fieldgate/fieldgate/validators/knative"
 )

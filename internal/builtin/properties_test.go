@@ -17,9 +17,9 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/fieldgate/fieldgate/internal/builtin"
-	"github.com/fieldgate/fieldgate/internal/embedded"
-	"github.com/fieldgate/fieldgate/internal/example"
-	"github.com/fieldgate/fieldgate/internal/ruletest"
+	"github.com/fieldgate/fieldgate/internal/gatekeeper/embedded"
+	"github.com/fieldgate/fieldgate/internal/rules/example"
+	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/customresource"
 )

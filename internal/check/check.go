@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/fieldgate/fieldgate/internal/builtin"
-	"github.com/fieldgate/fieldgate/internal/embedded"
-	"github.com/fieldgate/fieldgate/internal/input"
+	"github.com/fieldgate/fieldgate/internal/gatekeeper/embedded"
 	"github.com/fieldgate/fieldgate/internal/output"
-	"github.com/fieldgate/fieldgate/internal/parallel"
+	"github.com/fieldgate/fieldgate/internal/source/input"
+	"github.com/fieldgate/fieldgate/internal/stream/parallel"
 	"github.com/fieldgate/fieldgate/validators"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/fieldgate/fieldgate/internal/input"
-	"github.com/fieldgate/fieldgate/internal/spool"
+	"github.com/fieldgate/fieldgate/internal/source/input"
+	"github.com/fieldgate/fieldgate/internal/stream/spool"
 )
 
 // oldObjects pairs objects with their earlier state. Only an index is held in memory.

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/fieldgate/fieldgate/internal/input"
 	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/source/input"
 	"github.com/fieldgate/fieldgate/validators"
 )
 

@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/fieldgate/fieldgate/internal/builtin"
-	"github.com/fieldgate/fieldgate/internal/embedded"
-	"github.com/fieldgate/fieldgate/internal/input"
+	"github.com/fieldgate/fieldgate/internal/gatekeeper/embedded"
 	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/source/input"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/customresource"
 	"github.com/fieldgate/fieldgate/validators/knative"

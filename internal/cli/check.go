@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fieldgate/fieldgate/internal/check"
-	"github.com/fieldgate/fieldgate/internal/input"
 	"github.com/fieldgate/fieldgate/internal/output"
-	"github.com/fieldgate/fieldgate/internal/suggest"
+	"github.com/fieldgate/fieldgate/internal/source/input"
+	"github.com/fieldgate/fieldgate/internal/text/suggest"
 	"github.com/fieldgate/fieldgate/validators"
 )
 

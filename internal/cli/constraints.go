@@ -8,7 +8,7 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 
-	"github.com/fieldgate/fieldgate/internal/constraints"
+	"github.com/fieldgate/fieldgate/internal/gatekeeper/constraints"
 )
 
 func newConstraintsCommand() *cobra.Command {

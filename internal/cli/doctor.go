@@ -16,9 +16,9 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/restmapper"
 
-	"github.com/fieldgate/fieldgate/internal/doctor"
+	"github.com/fieldgate/fieldgate/internal/gatekeeper/doctor"
 	"github.com/fieldgate/fieldgate/internal/kube"
-	"github.com/fieldgate/fieldgate/internal/printable"
+	"github.com/fieldgate/fieldgate/internal/text/printable"
 )
 
 func newDoctorCommand() *cobra.Command {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fieldgate/fieldgate/internal/gatekeeper/violations"
 	"github.com/fieldgate/fieldgate/internal/output"
-	"github.com/fieldgate/fieldgate/internal/violations"
 )
 
 type reportCommand struct {

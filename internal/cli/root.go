@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fieldgate/fieldgate/internal/printable"
+	"github.com/fieldgate/fieldgate/internal/text/printable"
 )
 
 // Invocation is what one run of the command gets from its process.

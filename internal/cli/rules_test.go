@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fieldgate/fieldgate/internal/ruledoc"
+	"github.com/fieldgate/fieldgate/internal/rules/ruledoc"
 )
 
 func TestRulesListsAndExplains(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/fieldgate/fieldgate/internal/spool"
+	"github.com/fieldgate/fieldgate/internal/stream/spool"
 	"github.com/fieldgate/fieldgate/validators"
 )
 

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fieldgate/fieldgate/internal/providertest"
+	"github.com/fieldgate/fieldgate/internal/testkit/providertest"
 	"github.com/fieldgate/fieldgate/test/cluster"
 	"github.com/fieldgate/fieldgate/validators"
 )

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/tools/cache"
 
-	"github.com/fieldgate/fieldgate/internal/certs"
+	"github.com/fieldgate/fieldgate/internal/gatekeeper/certs"
 	"github.com/fieldgate/fieldgate/internal/kube"
 	"github.com/fieldgate/fieldgate/provider"
 )

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fieldgate/fieldgate/internal/providertest"
+	"github.com/fieldgate/fieldgate/internal/testkit/providertest"
 	"github.com/fieldgate/fieldgate/test/workload"
 	"github.com/fieldgate/fieldgate/validators"
 )

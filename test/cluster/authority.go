@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/fieldgate/fieldgate/internal/pki"
+	"github.com/fieldgate/fieldgate/internal/gatekeeper/pki"
 )
 
 // Authority is a certificate authority for tests.

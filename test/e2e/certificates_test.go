@@ -17,7 +17,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/fieldgate/fieldgate/internal/certs"
+	"github.com/fieldgate/fieldgate/internal/gatekeeper/certs"
 	"github.com/fieldgate/fieldgate/test/cluster"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/fieldgate/fieldgate/internal/kube"
-	"github.com/fieldgate/fieldgate/internal/providertest"
+	"github.com/fieldgate/fieldgate/internal/testkit/providertest"
 	"github.com/fieldgate/fieldgate/test/cluster"
 	"github.com/fieldgate/fieldgate/validators"
 )

@@ -12,7 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/fieldgate/fieldgate/internal/mutate"
+	"github.com/fieldgate/fieldgate/internal/testkit/mutate"
 	"github.com/fieldgate/fieldgate/test/cluster"
 )
 

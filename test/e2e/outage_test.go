@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/fieldgate/fieldgate/internal/providertest"
+	"github.com/fieldgate/fieldgate/internal/testkit/providertest"
 	"github.com/fieldgate/fieldgate/provider"
 	"github.com/fieldgate/fieldgate/test/cluster"
 	"github.com/fieldgate/fieldgate/validators"

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	. "github.com/fieldgate/fieldgate/internal/providertest" //nolint:staticcheck // The tests read better without the prefix.
+	. "github.com/fieldgate/fieldgate/internal/testkit/providertest" //nolint:staticcheck // The tests read better without the prefix.
 	"github.com/fieldgate/fieldgate/test/workload"
 	"github.com/fieldgate/fieldgate/validators"
 )

@@ -3,8 +3,8 @@ package customresource
 import (
 	"testing"
 
-	"github.com/fieldgate/fieldgate/internal/crtest"
-	"github.com/fieldgate/fieldgate/internal/ruletest"
+	"github.com/fieldgate/fieldgate/internal/testkit/crtest"
+	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/cel-go/interpreter"
 
-	"github.com/fieldgate/fieldgate/internal/ruletest"
+	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 )
 
 func TestCELIsHeldBackOnlyByASureRefusal(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	schemacel "k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	servercel "k8s.io/apiserver/pkg/cel"
 
-	"github.com/fieldgate/fieldgate/internal/jsonscan"
+	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
 )
 
 // usage is what a rule's text does with its variables.

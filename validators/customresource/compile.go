@@ -17,7 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/cel/common"
 
-	"github.com/fieldgate/fieldgate/internal/decode"
+	"github.com/fieldgate/fieldgate/internal/object/decode"
 )
 
 // What a compiled schema holds on the heap, by BenchmarkCompiledSize.

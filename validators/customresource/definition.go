@@ -13,7 +13,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/fieldgate/fieldgate/internal/decode"
+	"github.com/fieldgate/fieldgate/internal/object/decode"
 )
 
 const (

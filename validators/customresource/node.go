@@ -8,7 +8,7 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
 	"k8s.io/apiserver/pkg/cel/common"
 
-	"github.com/fieldgate/fieldgate/internal/fieldpath"
+	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
 )
 
 type adaptor = model.Structural

@@ -16,8 +16,8 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/fieldgate/fieldgate/internal/decode"
-	"github.com/fieldgate/fieldgate/internal/suggest"
+	"github.com/fieldgate/fieldgate/internal/object/decode"
+	"github.com/fieldgate/fieldgate/internal/text/suggest"
 	"github.com/fieldgate/fieldgate/validators"
 )
 

@@ -9,8 +9,8 @@ import (
 	lifecycle "k8s.io/api/lifecycle/v1alpha1"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/fieldgate/fieldgate/internal/mutate"
-	"github.com/fieldgate/fieldgate/internal/ruletest"
+	"github.com/fieldgate/fieldgate/internal/testkit/mutate"
+	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
 )
 

@@ -6,7 +6,7 @@ import (
 	config "github.com/gardener/gardener/pkg/apis/config/gardenlet/v1alpha1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/fieldgate/fieldgate/internal/fieldpath"
+	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 )

@@ -12,8 +12,8 @@ import (
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	management "github.com/gardener/gardener/pkg/apis/seedmanagement/v1alpha1"
 
-	"github.com/fieldgate/fieldgate/internal/mutate"
-	"github.com/fieldgate/fieldgate/internal/ruletest"
+	"github.com/fieldgate/fieldgate/internal/testkit/mutate"
+	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
 )
 

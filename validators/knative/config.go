@@ -9,7 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/fieldgate/fieldgate/internal/suggest"
+	"github.com/fieldgate/fieldgate/internal/text/suggest"
 )
 
 // config is the three ConfigMaps, parsed. Once reviews can see it, it never changes.

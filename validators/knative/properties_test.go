@@ -10,8 +10,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/fieldgate/fieldgate/internal/mutate"
-	"github.com/fieldgate/fieldgate/internal/ruletest"
+	"github.com/fieldgate/fieldgate/internal/testkit/mutate"
+	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
 )
 

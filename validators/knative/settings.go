@@ -10,7 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/fieldgate/fieldgate/internal/suggest"
+	"github.com/fieldgate/fieldgate/internal/text/suggest"
 )
 
 // The ConfigMaps that decide what Knative Serving accepts, and their usual namespace.

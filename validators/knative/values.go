@@ -10,7 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/fieldgate/fieldgate/internal/jsonscan"
+	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
 )
 
 // A parser reads the text of an annotation or a setting. Its error says what would

@@ -13,7 +13,7 @@ import (
 	_ "k8s.io/apiserver/pkg/features" // A gardenlet links it, which registers its gates.
 	"k8s.io/component-base/featuregate"
 
-	"github.com/fieldgate/fieldgate/internal/ruletest"
+	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/gardenlet"
 )

@@ -1,6 +1,6 @@
 package gardenlet
 
-import "github.com/fieldgate/fieldgate/internal/mutate"
+import "github.com/fieldgate/fieldgate/internal/testkit/mutate"
 
 const (
 	secret           = `{apiVersion: v1, kind: Secret, name: credentials, namespace: garden}`

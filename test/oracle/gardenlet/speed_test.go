@@ -7,7 +7,7 @@ import (
 
 	config "github.com/gardener/gardener/pkg/apis/config/gardenlet/v1alpha1"
 
-	"github.com/fieldgate/fieldgate/internal/ruletest"
+	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/gardenlet"
 )

@@ -16,7 +16,7 @@ import (
 	autoscalerconfig "knative.dev/serving/pkg/autoscaler/config"
 	"sigs.k8s.io/yaml"
 
-	"github.com/fieldgate/fieldgate/internal/ruletest"
+	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/knative"
 )

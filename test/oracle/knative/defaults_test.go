@@ -8,7 +8,7 @@ import (
 
 	"knative.dev/pkg/apis"
 
-	"github.com/fieldgate/fieldgate/internal/ruletest"
+	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/knative"
 )

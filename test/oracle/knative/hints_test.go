@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"github.com/fieldgate/fieldgate/internal/mutate"
+	"github.com/fieldgate/fieldgate/internal/testkit/mutate"
 )
 
 var objectHints = mutate.Hints{

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/fieldgate/fieldgate/internal/mutate"
+	"github.com/fieldgate/fieldgate/internal/testkit/mutate"
 )
 
 const (

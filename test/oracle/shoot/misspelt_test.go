@@ -8,7 +8,7 @@ import (
 	"github.com/gardener/gardener/pkg/apis/utils/timewindow"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/fieldgate/fieldgate/internal/fieldpath"
+	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
 	"github.com/fieldgate/fieldgate/test/oracle/internal/compare"
 )
 

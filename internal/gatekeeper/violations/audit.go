@@ -1,0 +1,152 @@
+// Package violations reads what Gatekeeper's own audit found.
+package violations
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
+	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/validators"
+)
+
+const (
+	auditPoint = "audit.gatekeeper.sh"
+	// noVerdict starts the message of the templates' violation for an object without a verdict.
+	noVerdict = "fieldgate could not validate this object: "
+)
+
+// findingMessage is the templates' "<rule>: <field>: <message>". A field has no space outside brackets.
+var findingMessage = regexp.MustCompile(`^([a-z0-9-]+/[a-z0-9-]+): (?:((?:[^ \[]|\[[^\]]*\])*): )?(.*)$`)
+
+// Audit gathers the violations of one audit by object, and adds them to a report.
+type Audit struct {
+	Report *output.Report
+	// Rules tell warnings from errors, which Gatekeeper does not record.
+	Rules []*validators.Rule
+	// Namespace and Constraints, if set, choose among the violations. Constraints
+	// are patterns for a name or a kind.
+	Namespace   string
+	Constraints []string
+
+	results map[object]*output.Result
+	// gaps are what could not be read.
+	gaps []output.Result
+}
+
+type object struct {
+	kind            schema.GroupVersionKind
+	namespace, name string
+}
+
+type violation struct {
+	object
+	constraint string
+	actions    []string
+	message    string
+	// finding is set where the source has it whole.
+	finding *validators.Finding
+}
+
+func (a *Audit) wants(constraintKind, constraintName string) bool {
+	return len(a.Constraints) == 0 || slices.ContainsFunc(a.Constraints, func(pattern string) bool {
+		byKind, _ := path.Match(pattern, constraintKind)
+		byName, _ := path.Match(pattern, constraintName)
+		return byKind || byName
+	})
+}
+
+// actionsOf prefers the real actions of a constraint whose action is "scoped".
+func actionsOf(action string, scoped []string) []string {
+	if len(scoped) > 0 {
+		return scoped
+	}
+	return []string{action}
+}
+
+func (a *Audit) add(v violation) {
+	if a.Namespace != "" && v.namespace != a.Namespace {
+		return
+	}
+	if a.results == nil {
+		a.results = map[object]*output.Result{}
+	}
+	result := a.results[v.object]
+	if result == nil {
+		result = &output.Result{
+			APIVersion: v.kind.GroupVersion().String(), Kind: v.kind.Kind, Namespace: v.namespace, Name: v.name, Result: validators.Valid,
+		}
+		a.results[v.object] = result
+	}
+	if parts := findingMessage.FindStringSubmatch(v.message); parts != nil && v.finding == nil {
+		v.finding = &validators.Finding{Rule: parts[1], Field: parts[2], Message: parts[3]}
+	}
+
+	reason, isUnchecked := strings.CutPrefix(v.message, noVerdict)
+	switch {
+	case isUnchecked:
+		result.Result, result.Reason = validators.Unchecked, reason
+	case v.finding != nil && a.isWarning(v.finding.Rule):
+		result.Warnings = append(result.Warnings, output.Finding{Finding: *v.finding})
+	default:
+		if v.finding != nil {
+			result.Errors = append(result.Errors, output.Finding{Finding: *v.finding})
+		}
+		if result.Result == validators.Valid {
+			result.Result = validators.Invalid
+		}
+	}
+	for _, action := range v.actions {
+		result.Violations = append(result.Violations, output.Violation{
+			Constraint: v.constraint, EnforcementPoint: auditPoint, Action: action, Message: v.message,
+		})
+	}
+}
+
+func (a *Audit) isWarning(ruleID string) bool {
+	return strings.HasSuffix(ruleID, "/unknown-field") ||
+		slices.ContainsFunc(a.Rules, func(rule *validators.Rule) bool { return rule.ID == ruleID && rule.Warning })
+}
+
+func (a *Audit) addGap(at output.Result, format string, args ...any) {
+	at.Result, at.Reason = validators.Unchecked, fmt.Sprintf(format, args...)
+	a.gaps = append(a.gaps, at)
+}
+
+// flush reports in a stable order; Gatekeeper's own changes from run to run.
+func (a *Audit) flush() error {
+	objects := slices.SortedFunc(maps.Keys(a.results), func(x, y object) int {
+		return cmp.Or(cmp.Compare(x.namespace, y.namespace), cmp.Compare(x.kind.Kind, y.kind.Kind), cmp.Compare(x.name, y.name),
+			cmp.Compare(x.kind.Group, y.kind.Group), cmp.Compare(x.kind.Version, y.kind.Version))
+	})
+	results := a.gaps
+	for _, o := range objects {
+		result := a.results[o]
+		result.Errors, result.Warnings = sorted(result.Errors), sorted(result.Warnings)
+		slices.SortFunc(result.Violations, func(x, y output.Violation) int {
+			return cmp.Or(cmp.Compare(x.Constraint, y.Constraint), cmp.Compare(x.Message, y.Message), cmp.Compare(x.Action, y.Action))
+		})
+		results = append(results, *result)
+	}
+	for _, result := range results {
+		if err := a.Report.Add(result); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sorted also drops the repeats that two constraints of one template give.
+func sorted(findings []output.Finding) []output.Finding {
+	slices.SortFunc(findings, func(x, y output.Finding) int {
+		return cmp.Or(fieldpath.Compare(x.Field, y.Field), cmp.Compare(x.Rule, y.Rule), cmp.Compare(x.Message, y.Message), cmp.Compare(x.Type, y.Type))
+	})
+	return slices.Compact(findings)
+}
