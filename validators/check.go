@@ -1,12 +1,15 @@
 package validators
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
+	"strconv"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
 	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
 	"github.com/fieldgate/fieldgate/internal/text/printable"
 )
@@ -17,8 +20,7 @@ import (
 //
 // A message is one line that says what would be accepted. It ends up in logs and
 // constraint status, so it must never quote a secret. Where the path is a whole map or
-// list, as for labels, start the message with the key or item at fault, as by "%.80q: ".
-// The finding then stays preexisting when other entries change.
+// list, as for labels, name the key or item at fault with [Check.About].
 type Check struct {
 	Kind        schema.GroupVersionKind
 	Operation   Operation
@@ -30,6 +32,7 @@ type Check struct {
 	// OldObject is the same, and nil unless Operation is Update. Neither may be changed.
 	Object, OldObject json.RawMessage
 
+	ctx        context.Context
 	member     *member
 	parameters *parameters
 	report     *report
@@ -38,8 +41,10 @@ type Check struct {
 	scanned jsonscan.Document
 	// oddQuantity says that some text would be too costly to parse as a quantity.
 	oddQuantity bool
-	lenient     bool
-	preexisting bool
+
+	// These make a view.
+	lenient, preexisting, ratcheted bool
+	entry                           *string
 }
 
 // report is shared by a check and its lenient views.
@@ -79,6 +84,7 @@ func (c *Check) Duplicate(rule *Rule, at *field.Path, format string, args ...any
 
 // Report reports a finding of any type. A nil path is the object as a whole.
 func (c *Check) Report(rule *Rule, kind field.ErrorType, at *field.Path, format string, args ...any) {
+	c.StopIfLate()
 	if c.Applies(rule) {
 		c.add(rule, kind, at.String(), fmt.Sprintf(format, args...))
 	}
@@ -91,6 +97,7 @@ func (c *Check) ReportErrors(rule *Rule, errs ...*field.Error) {
 		return
 	}
 	for _, err := range errs {
+		c.StopIfLate()
 		message := err.Detail
 		if message == "" {
 			message = plainWords(err.Type)
@@ -130,14 +137,35 @@ func (c *Check) AsPreexisting() *Check {
 	return &view
 }
 
+// AsRatcheted returns a view of the check for a fault that the owner lets an update
+// keep. Its findings are warnings, which a constraint that allows no old faults refuses.
+func (c *Check) AsRatcheted() *Check {
+	view := c.AsWarnings()
+	view.ratcheted = true
+	return view
+}
+
+// About returns a view of the check for one key, value or item of the map or list that
+// a finding names. Its messages start by quoting the entry, which must not be secret.
+// Its findings stay preexisting when other entries change.
+func (c *Check) About(entry string) *Check {
+	view := *c
+	view.entry = &entry
+	return &view
+}
+
 // Unrecognised returns the view in which to report a feature gate, plugin or flag
 // that the validator has never heard of. A cluster may be newer than the
 // validator, so that is an error only in a manifest and under the upstream profile.
 func (c *Check) Unrecognised() *Check {
-	if c.Manifest || c.Profile == Upstream {
+	if c.refusesUnrecognised() {
 		return c
 	}
 	return c.AsWarnings()
+}
+
+func (c *Check) refusesUnrecognised() bool {
+	return c.Manifest || c.Profile == Upstream
 }
 
 // Rounded lists the fields of Object whose integers are too large to have come
@@ -175,7 +203,17 @@ func (c *Check) add(rule *Rule, kind field.ErrorType, at, message string) {
 	if rule != c.member.fieldType && c.report.followsFromMistyped(at) {
 		return
 	}
-	finding := Finding{Field: at, Type: kind, Rule: rule.ID, Message: printable.Line(message, maxMessageBytes), Preexisting: c.preexisting}
+	finding := Finding{Field: at, Type: kind, Rule: rule.ID, Preexisting: c.preexisting, Ratcheted: c.ratcheted}
+	switch {
+	case c.entry != nil:
+		finding.Entry = fieldpath.Entry(*c.entry)
+		message = strconv.Quote(finding.Entry) + ": " + message
+	case len(c.member.Kinds) == 0:
+		// Before About, a validator named the entry by starting its message with it.
+		quoted, _ := strconv.QuotedPrefix(message)
+		finding.Entry, _ = strconv.Unquote(quoted)
+	}
+	finding.Message = printable.Line(message, maxMessageBytes)
 	if rule.Warning || c.lenient {
 		c.report.warnings = append(c.report.warnings, finding)
 	} else {

@@ -20,6 +20,7 @@ func (c *Check) Decode(target any) error {
 
 // DecodeOld fills target from the old object, leaving out what does not fit.
 func (c *Check) DecodeOld(target any) error {
+	c.StopIfLate()
 	if _, err := decode.Into(c.OldObject, target, decode.Options{OddQuantity: c.oddQuantity}); err != nil {
 		return fmt.Errorf("oldObject: %w", err)
 	}
@@ -33,6 +34,7 @@ func (c *Check) DecodeAt(at *field.Path, document []byte, target any) error {
 }
 
 func (c *Check) decode(at *field.Path, document []byte, oddQuantity bool, target any) error {
+	c.StopIfLate()
 	faults, err := decode.Into(document, target, decode.Options{
 		Root:        at,
 		FindUnknown: c.unknownFields() != ignoreUnknown,
@@ -72,6 +74,8 @@ func (c *Check) WrongType(at *field.Path, format string, args ...any) {
 
 func (c *Check) unknownFields() unknownFieldMode {
 	switch {
+	case c.member.PartialTypes:
+		return ignoreUnknown
 	case c.parameters.unknownFields != "":
 		return c.parameters.unknownFields
 	case c.Manifest:

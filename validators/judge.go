@@ -146,7 +146,11 @@ func (m *member) judge(ctx context.Context, request Check, asked string) (found 
 }
 
 func panicAsError(err *error) {
-	if cause := recover(); cause != nil {
+	switch cause := recover().(type) {
+	case nil:
+	case late:
+		*err = cause.cause
+	default:
 		*err = fmt.Errorf("the validator panicked: %v", cause)
 	}
 }
@@ -156,8 +160,12 @@ func (m *member) run(ctx context.Context, c Check) (_ *report, err error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	c.member, c.report = m, &report{}
-	if err := m.validator.Validate(ctx, &c); err != nil {
+	c.ctx, c.member, c.report = ctx, m, &report{}
+	known, err := c.knowsVersion()
+	if known {
+		err = m.validator.Validate(ctx, &c)
+	}
+	if err != nil {
 		return nil, err
 	}
 	// A validator that was interrupted may have stopped before its findings.

@@ -2,7 +2,6 @@ package validators
 
 import (
 	"slices"
-	"strconv"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -32,20 +31,14 @@ func markAmong(findings, before []Finding, pairing *fieldpath.Pairing) {
 	// Each old finding excuses one new finding, so a copy of a bad item is new.
 	unclaimed := make(map[identity]int, len(before))
 	for _, f := range before {
-		unclaimed[identity{f.Rule, pairing.OldPlace(f.Field), entryOf(f), f.Type}]++
+		unclaimed[identity{f.Rule, pairing.OldPlace(f.Field), f.Entry, f.Type}]++
 	}
 	for i, f := range findings {
-		old, entry := pairing.Counterpart(f.Field), entryOf(f)
-		id := identity{f.Rule, old.Place, entry, f.Type}
-		if unclaimed[id] > 0 && (old.Unchanged || old.HadEntry(entry)) {
+		old := pairing.Counterpart(f.Field)
+		id := identity{f.Rule, old.Place, f.Entry, f.Type}
+		if unclaimed[id] > 0 && (old.Unchanged || old.HadEntry(f.Entry)) {
 			unclaimed[id]--
 			findings[i].Preexisting = true
 		}
 	}
-}
-
-// entryOf returns the quoted text that a message starts with, if any.
-func entryOf(f Finding) string {
-	quoted, _ := strconv.QuotedPrefix(f.Message)
-	return quoted
 }

@@ -17,9 +17,9 @@ type Set struct {
 
 type member struct {
 	Description
-	validator               Validator
-	rules                   map[string]*Rule
-	unknownField, fieldType *Rule
+	validator                           Validator
+	rules                               map[string]*Rule
+	unknownField, fieldType, apiVersion *Rule
 }
 
 var slug = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
@@ -54,8 +54,21 @@ func newMember(validator Validator) (*member, error) {
 		rules:        map[string]*Rule{},
 		unknownField: unknownFieldRule(d),
 		fieldType:    fieldTypeRule(d),
+		apiVersion:   apiVersionRule(d),
 	}
-	m.Rules = append(slices.Clone(d.Rules), m.unknownField, m.fieldType)
+	m.Rules = append(slices.Clone(d.Rules), m.fieldType)
+	if !d.PartialTypes {
+		m.Rules = append(m.Rules, m.unknownField)
+	}
+	if m.apiVersion != nil {
+		m.Rules = append(m.Rules, m.apiVersion)
+	}
+	m.Parameters = slices.Clone(d.Parameters)
+	for _, name := range d.TypedParameters.Names() {
+		if !slices.Contains(m.Parameters, name) {
+			m.Parameters = append(m.Parameters, name)
+		}
+	}
 	for _, rule := range m.Rules {
 		name, prefixed := strings.CutPrefix(rule.ID, d.Name+"/")
 		switch {

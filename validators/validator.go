@@ -41,12 +41,19 @@ type Description struct {
 	Name string
 	// Summary says in one line what it judges.
 	Summary string
-	// Parameters names its own review parameters.
+	// Kinds are those that it claims, the kind of Sample first.
+	Kinds Kinds
+	// TypedParameters are its own review parameters.
+	TypedParameters Parameters
+	// Parameters names its own review parameters. A Set adds the typed ones.
 	Parameters []string
+	// PartialTypes says that its Go types have only the fields that it judges, so
+	// that no field is unknown.
+	PartialTypes bool
 	// SubResources names those besides status whose updates it can judge.
 	SubResources []string
-	// Rules lists all that it reports under. A Set adds NAME/unknown-field and
-	// NAME/field-type.
+	// Rules lists all that it reports under. A Set adds NAME/field-type,
+	// NAME/unknown-field and, if a kind has a version, NAME/api-version.
 	Rules []*Rule
 	// Sample is the valid object, in YAML, that the rules' examples change.
 	Sample string

@@ -45,6 +45,11 @@ type Finding struct {
 	Message string          `json:"message"`
 	// Preexisting says that the old object has this finding too, with the same value.
 	Preexisting bool `json:"preexisting,omitempty"`
+	// Ratcheted says that the finding is a warning only because the owner lets an
+	// update keep an old fault.
+	Ratcheted bool `json:"ratcheted,omitempty"`
+	// Entry is the start of the key, value or item at fault, where Field is a whole map or list.
+	Entry string `json:"entry,omitempty"`
 }
 
 func withoutFindings(result Result, reason string) Verdict {

@@ -49,17 +49,21 @@ type Counterpart struct {
 	entries, oldEntries map[string]int
 }
 
-// HadEntry says whether a key, value or item of the map or list, quoted as by %.80q,
-// is there no more often than it was.
-func (c Counterpart) HadEntry(quoted string) bool {
-	return c.entries[quoted] > 0 && c.entries[quoted] <= c.oldEntries[quoted]
+// Entry is as much of a key, value or item as a finding keeps.
+func Entry(text string) string {
+	return fmt.Sprintf("%.80s", text)
 }
 
-func quotedEntries(container any) map[string]int {
+// HadEntry says whether an Entry of the map or list is there no more often than it was.
+func (c Counterpart) HadEntry(entry string) bool {
+	return c.entries[entry] > 0 && c.entries[entry] <= c.oldEntries[entry]
+}
+
+func entriesOf(container any) map[string]int {
 	entries := map[string]int{}
 	count := func(entry any) {
-		if text, isText := entry.(string); isText {
-			entries[fmt.Sprintf("%.80q", text)]++
+		if text, isText := entry.(string); isText && text != "" {
+			entries[Entry(text)]++
 		}
 	}
 	members, _ := container.(map[string]any)
@@ -112,7 +116,7 @@ func (p *Pairing) findCounterpart(path string) Counterpart {
 	// A missing field has no value to compare; its place shows if it was missing before.
 	old := Counterpart{Place: place(oldSteps, at.Missing), Unchanged: at.Missing != "" || reflect.DeepEqual(node, oldNode)}
 	if !old.Unchanged {
-		old.entries, old.oldEntries = quotedEntries(node), quotedEntries(oldNode)
+		old.entries, old.oldEntries = entriesOf(node), entriesOf(oldNode)
 	}
 	return old
 }

@@ -1,0 +1,119 @@
+package validators
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/fieldgate/fieldgate/internal/object/decode"
+	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
+	"github.com/fieldgate/fieldgate/internal/text/suggest"
+)
+
+type unknownFieldMode string
+
+const (
+	refuseUnknown unknownFieldMode = "error"
+	warnOfUnknown unknownFieldMode = "warn"
+	ignoreUnknown unknownFieldMode = "ignore"
+)
+
+var commonParameters = []string{"profile", "exempt", "unknownFields"}
+
+type parameters struct {
+	profile       Profile
+	exempt        []string
+	unknownFields unknownFieldMode
+	all           map[string]json.RawMessage
+}
+
+// DecodeParameters fills target, a pointer to a struct, from the validator's own
+// parameters. Validate should return its error, which names the parameter.
+func (c *Check) DecodeParameters(target any) error {
+	return c.parameters.decode(c.member.Parameters, target)
+}
+
+func (p *parameters) decode(names []string, target any) error {
+	var chosen [][]byte
+	for _, name := range names {
+		if value, set := p.all[name]; set {
+			chosen = append(chosen, fmt.Appendf(nil, "%q:%s", name, value))
+		}
+	}
+	if len(chosen) == 0 {
+		return nil
+	}
+	document := fmt.Appendf(nil, "{%s}", bytes.Join(chosen, []byte(",")))
+	faults, err := decode.Into(document, target, decode.Options{Root: field.NewPath("parameters"), FindUnknown: true})
+	switch {
+	case err != nil:
+		return fmt.Errorf("parameters: %w", err)
+	case len(faults) == 0:
+		return nil
+	case faults[0].Wanted == "":
+		return fmt.Errorf("%s is unknown; %s", faults[0].Path, suggest.Remedy(faults[0].Name, faults[0].Known))
+	default:
+		return fmt.Errorf("%s must be %s", faults[0].Path, faults[0].Wanted)
+	}
+}
+
+// parseParameters checks a review's parameters against the validators it may reach.
+func (s *Set) parseParameters(raw json.RawMessage, asked []*member) (*parameters, error) {
+	p := &parameters{profile: Recommended}
+	if isAbsent(raw) {
+		return p, nil
+	}
+	if err := decode.Plain(jsonscan.Scan(raw).JSON, &p.all); err != nil {
+		return nil, fmt.Errorf("parameters must be a JSON object: %w", err)
+	}
+	known := slices.Clone(commonParameters)
+	for _, m := range asked {
+		known = append(known, m.Parameters...)
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.all)) {
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("unknown parameter %q; %s", name, suggest.Choice(name, known))
+		}
+	}
+
+	var common struct {
+		Profile       Profile          `json:"profile"`
+		Exempt        []string         `json:"exempt"`
+		UnknownFields unknownFieldMode `json:"unknownFields"`
+	}
+	if err := p.decode(commonParameters, &common); err != nil {
+		return nil, err
+	}
+	if common.Profile != "" {
+		p.profile = common.Profile
+	}
+	if !slices.Contains(profiles, p.profile) {
+		return nil, fmt.Errorf("unknown profile %q; use upstream, recommended or strict", p.profile)
+	}
+	p.unknownFields = common.UnknownFields
+	if !slices.Contains([]unknownFieldMode{"", refuseUnknown, warnOfUnknown, ignoreUnknown}, p.unknownFields) {
+		return nil, fmt.Errorf("unknown value %q for unknownFields; use error, warn or ignore", p.unknownFields)
+	}
+	p.exempt = common.Exempt
+	for _, pattern := range p.exempt {
+		if !slices.ContainsFunc(s.ruleIDs, func(id string) bool { return matches(pattern, id) }) {
+			return nil, fmt.Errorf("exempt: no rule matches %q; %s", pattern, suggest.Remedy(pattern, s.ruleIDs))
+		}
+	}
+	return p, nil
+}
+
+func (p *parameters) exempts(ruleID string) bool {
+	return slices.ContainsFunc(p.exempt, func(pattern string) bool { return matches(pattern, ruleID) })
+}
+
+func matches(pattern, ruleID string) bool {
+	// A malformed pattern matches nothing, and is refused for that.
+	matched, _ := path.Match(pattern, ruleID)
+	return matched || pattern == "*"
+}
