@@ -21,6 +21,13 @@ import (
 var (
 	shootKind   = schema.GroupVersionKind{Group: "core.gardener.cloud", Version: "v1beta1", Kind: "Shoot"}
 	seedSetKind = schema.GroupVersionKind{Group: "seedmanagement.gardener.cloud", Version: "v1alpha1", Kind: "ManagedSeedSet"}
+
+	kinds = validators.Kinds{{GroupVersionKind: shootKind, NeedsResourceVersion: true}, {GroupVersionKind: seedSetKind}}
+
+	parameters = validators.Parameters{
+		{Name: "kubernetesVersion", Type: validators.TextParameter, Summary: `Judge each Shoot as if it were on this Kubernetes version, such as "1.36".`},
+		{Name: "featureGates", Type: validators.BooleanMapParameter, Summary: "The feature gates of Gardener's API server that differ from their defaults."},
+	}
 )
 
 const inPlaceGate = "InPlaceNodeUpdates"
@@ -38,9 +45,11 @@ func New() validators.Validator {
 
 func (*validator) Describe() validators.Description {
 	return validators.Description{
-		Name:       "shoot",
-		Summary:    "Gardener Shoots, and the Shoot template of a ManagedSeedSet",
-		Parameters: []string{"kubernetesVersion", "featureGates"},
+		Name:            "shoot",
+		Summary:         "Gardener Shoots, and the Shoot template of a ManagedSeedSet",
+		Kinds:           kinds,
+		TypedParameters: parameters,
+		Parameters:      parameters.Names(),
 		// The scheduler assigns a seed through binding, which is judged as any update.
 		SubResources: []string{"binding"},
 		Rules:        allRules(),
@@ -49,10 +58,7 @@ func (*validator) Describe() validators.Description {
 }
 
 func (*validator) Claim(kind schema.GroupVersionKind) validators.Claim {
-	if kind.GroupKind() == shootKind.GroupKind() || kind.GroupKind() == seedSetKind.GroupKind() {
-		return validators.Claimed
-	}
-	return validators.NotClaimed
+	return kinds.Claim(kind)
 }
 
 func (v *validator) Validate(_ context.Context, review *validators.Check) error {
@@ -62,10 +68,6 @@ func (v *validator) Validate(_ context.Context, review *validators.Check) error 
 	}
 	if review.Kind == seedSetKind {
 		return c.seedSet()
-	}
-	if review.Kind != shootKind {
-		return fmt.Errorf("cannot judge a %s of version %s, only Shoots of %s and ManagedSeedSets of %s",
-			review.Kind.Kind, review.Kind.Version, shootKind.Version, seedSetKind.Version)
 	}
 
 	c.shoot, c.metaAt, c.specAt = &v1beta1.Shoot{}, field.NewPath("metadata"), field.NewPath("spec")
