@@ -7,8 +7,10 @@ import (
 	_ "embed"
 	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -41,34 +43,39 @@ const (
 	autoscalingGroup = "autoscaling.internal.knative.dev"
 )
 
-type ownKind struct {
-	version string
-	judge   func(*check) error
-}
+var (
+	serving     = schema.GroupVersion{Group: servingGroup, Version: "v1"}
+	autoscaling = schema.GroupVersion{Group: autoscalingGroup, Version: "v1alpha1"}
+)
 
-var ownKinds = map[schema.GroupKind]ownKind{
-	{Group: servingGroup, Kind: "Service"}:           {"v1", (*check).service},
-	{Group: servingGroup, Kind: "Configuration"}:     {"v1", (*check).configuration},
-	{Group: servingGroup, Kind: "Revision"}:          {"v1", (*check).revision},
-	{Group: servingGroup, Kind: "Route"}:             {"v1", (*check).route},
-	{Group: autoscalingGroup, Kind: "PodAutoscaler"}: {"v1alpha1", (*check).podAutoscaler},
-}
-
-var apiVersionRule = &validators.Rule{
-	ID:      "knative/api-version",
-	Summary: "The object has an API version that Knative serves.",
-	Refuses: []example{set("apiVersion", "serving.knative.dev/v1alpha1")},
-	Accepts: []example{{}},
+var kinds = validators.Kinds{
+	{GroupVersionKind: serving.WithKind("Service"), NeedsResourceVersion: true},
+	{GroupVersionKind: serving.WithKind("Configuration"), NeedsResourceVersion: true},
+	{GroupVersionKind: serving.WithKind("Revision"), NeedsResourceVersion: true},
+	{GroupVersionKind: serving.WithKind("Route"), NeedsResourceVersion: true},
+	{GroupVersionKind: autoscaling.WithKind("PodAutoscaler"), NeedsResourceVersion: true},
+	{GroupVersionKind: configMapKind, Unconstrained: true},
+	{GroupVersionKind: corev1.SchemeGroupVersion.WithKind("Pod"), OnRequest: true},
+	{GroupVersionKind: corev1.SchemeGroupVersion.WithKind("PodTemplate"), OnRequest: true},
+	{GroupVersionKind: corev1.SchemeGroupVersion.WithKind("ReplicationController"), OnRequest: true},
+	{GroupVersionKind: appsv1.SchemeGroupVersion.WithKind("Deployment"), OnRequest: true},
+	{GroupVersionKind: appsv1.SchemeGroupVersion.WithKind("ReplicaSet"), OnRequest: true},
+	{GroupVersionKind: appsv1.SchemeGroupVersion.WithKind("StatefulSet"), OnRequest: true},
+	{GroupVersionKind: appsv1.SchemeGroupVersion.WithKind("DaemonSet"), OnRequest: true},
+	{GroupVersionKind: batchv1.SchemeGroupVersion.WithKind("Job"), OnRequest: true},
+	{GroupVersionKind: batchv1.SchemeGroupVersion.WithKind("CronJob"), OnRequest: true},
 }
 
 func (*validator) Describe() validators.Description {
 	return validators.Description{
-		Name:       "knative",
-		Summary:    "Knative Serving objects, and on request other workloads as candidates for Knative.",
-		Parameters: []string{"features", "defaults", "autoscaler"},
-		Sample:     sample,
+		Name:            "knative",
+		Summary:         "Knative Serving objects, and on request other workloads as candidates for Knative.",
+		Kinds:           kinds,
+		TypedParameters: declaredParameters,
+		Parameters:      declaredParameters.Names(),
+		Sample:          sample,
 		Rules: slices.Concat(
-			[]*validators.Rule{apiVersionRule}, fieldRules, metadataRules, annotationRules, autoscalingRules, templateRules,
+			fieldRules, metadataRules, annotationRules, autoscalingRules, templateRules,
 			updateRules, trafficRules, podRules, containerRules, portRules, probeRules, envRules, resourceRules, securityRules,
 			volumeRules, projectionRules, mountRules, podAutoscalerRules, configMapRules,
 		),
@@ -76,13 +83,7 @@ func (*validator) Describe() validators.Description {
 }
 
 func (*validator) Claim(kind schema.GroupVersionKind) validators.Claim {
-	if _, own := ownKinds[kind.GroupKind()]; own || kind == configMapKind {
-		return validators.Claimed
-	}
-	if workloadKinds[kind] != nil {
-		return validators.ClaimedOnRequest
-	}
-	return validators.NotClaimed
+	return kinds.Claim(kind)
 }
 
 func (v *validator) Validate(_ context.Context, review *validators.Check) error {
@@ -99,14 +100,18 @@ func (v *validator) Validate(_ context.Context, review *validators.Check) error 
 		return err
 	}
 
-	kind, own := ownKinds[c.Kind.GroupKind()]
-	switch {
-	case !own:
-		return workloadKinds[c.Kind](c)
-	case c.Kind.Version != kind.version:
-		c.NotSupported(apiVersionRule, field.NewPath("apiVersion"), "must be %s/%s", c.Kind.Group, kind.version)
-		return nil
+	switch c.Kind.Kind {
+	case "Service":
+		return c.service()
+	case "Configuration":
+		return c.configuration()
+	case "Revision":
+		return c.revision()
+	case "Route":
+		return c.route()
+	case "PodAutoscaler":
+		return c.podAutoscaler()
 	default:
-		return kind.judge(c)
+		return workloadKinds[c.Kind](c)
 	}
 }

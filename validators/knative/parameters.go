@@ -7,6 +7,12 @@ import (
 	"github.com/fieldgate/fieldgate/validators"
 )
 
+var declaredParameters = validators.Parameters{
+	{Name: "features", Type: validators.TextMapParameter, Summary: "Keys of Knative's config-features ConfigMap, which override the cluster's."},
+	{Name: "defaults", Type: validators.TextMapParameter, Summary: "Keys of Knative's config-defaults ConfigMap, which override the cluster's."},
+	{Name: "autoscaler", Type: validators.TextMapParameter, Summary: "Keys of Knative's config-autoscaler ConfigMap, which override the cluster's."},
+}
+
 type parameters struct {
 	Features   map[string]scalar `json:"features"`
 	Defaults   map[string]scalar `json:"defaults"`
