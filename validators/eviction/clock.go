@@ -17,6 +17,15 @@ const (
 	maxToleranceSeconds = 24 * 60 * 60
 )
 
+var parameters = validators.Parameters{{
+	Name: toleranceParameter,
+	Type: validators.IntegerParameter,
+	Summary: "How far the provider's clock may be from the time at which the API server judged a write. " +
+		"The default is 60 at admission, and 0 for files.",
+	Min: new(int64(0)),
+	Max: new(int64(maxToleranceSeconds)),
+}}
+
 // clock is what is known of the time at which the server judged a write. A webhook
 // is asked later and on another machine, so that is a span around now, and a time
 // is refused only if the server would refuse it throughout the span.
@@ -25,16 +34,16 @@ type clock struct {
 }
 
 func readClock(review *validators.Check, now time.Time) (clock, error) {
-	var parameters struct {
+	var given struct {
 		Seconds int64 `json:"clockToleranceSeconds"`
 	}
-	if err := review.DecodeParameters(&parameters); err != nil {
+	if err := review.DecodeParameters(&given); err != nil {
 		return clock{}, err
 	}
-	if parameters.Seconds < 0 || parameters.Seconds > maxToleranceSeconds {
+	if given.Seconds < 0 || given.Seconds > maxToleranceSeconds {
 		return clock{}, fmt.Errorf("parameters.%s must be from 0 to %d", toleranceParameter, maxToleranceSeconds)
 	}
-	tolerance := time.Duration(parameters.Seconds) * time.Second
+	tolerance := time.Duration(given.Seconds) * time.Second
 	return clock{now: now, earliest: now.Add(-tolerance), latest: now.Add(tolerance)}, nil
 }
 

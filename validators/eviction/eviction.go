@@ -5,7 +5,6 @@ package eviction
 import (
 	"context"
 	_ "embed"
-	"fmt"
 	"time"
 
 	lifecycle "k8s.io/api/lifecycle/v1alpha1"
@@ -33,6 +32,11 @@ const (
 	requestKind  = "EvictionRequest"
 )
 
+var kinds = validators.Kinds{
+	{GroupVersionKind: lifecycle.SchemeGroupVersion.WithKind(evictionKind)},
+	{GroupVersionKind: lifecycle.SchemeGroupVersion.WithKind(requestKind)},
+}
+
 type validator struct {
 	now func() time.Time
 }
@@ -47,10 +51,12 @@ func New(now func() time.Time) validators.Validator {
 
 func (validator) Describe() validators.Description {
 	return validators.Description{
-		Name:       "eviction",
-		Summary:    "Evictions and EvictionRequests of lifecycle.k8s.io, with the hand-over between responders.",
-		Parameters: []string{toleranceParameter},
-		Sample:     sample,
+		Name:            "eviction",
+		Summary:         "Evictions and EvictionRequests of lifecycle.k8s.io, with the hand-over between responders.",
+		Kinds:           kinds,
+		TypedParameters: parameters,
+		Parameters:      parameters.Names(),
+		Sample:          sample,
 		Rules: []*validators.Rule{
 			metadataRule, ignoredChangeRule,
 			targetRule, immutableSpecRule,
@@ -65,18 +71,11 @@ func (validator) Describe() validators.Description {
 	}
 }
 
-// Claim goes by group as well, because policy/v1 has an Eviction too.
 func (validator) Claim(kind schema.GroupVersionKind) validators.Claim {
-	if kind.Group == lifecycle.GroupName && (kind.Kind == evictionKind || kind.Kind == requestKind) {
-		return validators.Claimed
-	}
-	return validators.NotClaimed
+	return kinds.Claim(kind)
 }
 
 func (v validator) Validate(_ context.Context, review *validators.Check) error {
-	if known := lifecycle.SchemeGroupVersion; review.Kind.Version != known.Version {
-		return fmt.Errorf("cannot judge %s; the only known version is %s", review.Kind.GroupVersion(), known)
-	}
 	clock, err := readClock(review, v.now())
 	if err != nil {
 		return err

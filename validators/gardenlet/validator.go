@@ -11,6 +11,7 @@ import (
 
 	config "github.com/gardener/gardener/pkg/apis/config/gardenlet/v1alpha1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	management "github.com/gardener/gardener/pkg/apis/seedmanagement/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -21,18 +22,14 @@ import (
 
 const configurationKind = "GardenletConfiguration"
 
-type judge struct {
-	version schema.GroupVersion
-	run     func(check) error
-}
-
-var judges = map[schema.GroupKind]judge{
-	{Group: config.GroupName, Kind: configurationKind}: {config.SchemeGroupVersion, check.file},
-	{Kind: "ConfigMap"}:                                   {corev1.SchemeGroupVersion, check.configMap},
-	{Group: v1beta1.GroupName, Kind: "Seed"}:              {v1beta1.SchemeGroupVersion, check.seed},
-	{Group: management.GroupName, Kind: "Gardenlet"}:      {management.SchemeGroupVersion, check.gardenlet},
-	{Group: management.GroupName, Kind: "ManagedSeed"}:    {management.SchemeGroupVersion, check.managedSeed},
-	{Group: management.GroupName, Kind: "ManagedSeedSet"}: {management.SchemeGroupVersion, check.managedSeedSet},
+var kinds = validators.Kinds{
+	// This one is never stored, but fieldgate check --policies meets it in files.
+	{GroupVersionKind: config.SchemeGroupVersion.WithKind(configurationKind), ClusterScoped: true},
+	{GroupVersionKind: v1beta1.SchemeGroupVersion.WithKind("Seed"), ClusterScoped: true},
+	{GroupVersionKind: management.SchemeGroupVersion.WithKind("Gardenlet"), DefaultNamespace: constants.GardenNamespace},
+	{GroupVersionKind: management.SchemeGroupVersion.WithKind("ManagedSeed"), DefaultNamespace: constants.GardenNamespace},
+	{GroupVersionKind: management.SchemeGroupVersion.WithKind("ManagedSeedSet"), DefaultNamespace: constants.GardenNamespace},
+	{GroupVersionKind: corev1.SchemeGroupVersion.WithKind("ConfigMap")},
 }
 
 type validator struct {
@@ -65,6 +62,7 @@ func (*validator) Describe() validators.Description {
 	return validators.Description{
 		Name:    "gardenlet",
 		Summary: "Gardener Seeds, and gardenlet configuration in a file, ConfigMap, Gardenlet, ManagedSeed or ManagedSeedSet.",
+		Kinds:   kinds,
 		Rules: slices.Concat(
 			configMapRules, configurationRules, connectionRules, controllerRules, startupRules,
 			seedRules, networkRules, dnsRules, settingsRules, seedUpdateRules,
@@ -76,21 +74,24 @@ func (*validator) Describe() validators.Description {
 }
 
 func (*validator) Claim(kind schema.GroupVersionKind) validators.Claim {
-	if _, known := judges[kind.GroupKind()]; known {
-		return validators.Claimed
-	}
-	return validators.NotClaimed
+	return kinds.Claim(kind)
 }
 
-func (v *validator) Validate(ctx context.Context, c *validators.Check) error {
-	judge, known := judges[c.Kind.GroupKind()]
-	if !known {
-		return validators.ErrSkip
+func (v *validator) Validate(ctx context.Context, review *validators.Check) error {
+	switch c := (check{review, v, ctx}); c.Kind.Kind {
+	case configurationKind:
+		return c.file()
+	case "Seed":
+		return c.seed()
+	case "Gardenlet":
+		return c.gardenlet()
+	case "ManagedSeed":
+		return c.managedSeed()
+	case "ManagedSeedSet":
+		return c.managedSeedSet()
+	default:
+		return c.configMap()
 	}
-	if c.Kind.Version != judge.version.Version {
-		return fmt.Errorf("knows the kind %s in %s only, not in %s", c.Kind.Kind, judge.version, c.Kind.GroupVersion())
-	}
-	return judge.run(check{c, v, ctx})
 }
 
 // decodeBoth returns the object, and the old object if this is an update.
