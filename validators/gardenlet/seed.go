@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 )
 
@@ -165,8 +166,8 @@ func (c seedCheck) all(old *v1beta1.SeedSpec) {
 	c.taints()
 	c.volume()
 	c.settings()
-	gardener.Extensions(c.Check, ruleExtensions, c.at.Child("extensions"), c.spec.Extensions)
-	gardener.Resources(c.Check, ruleResources, c.at.Child("resources"), c.spec.Resources)
+	gardener.Extensions(fields.At(c.Check, ruleExtensions, c.at.Child("extensions")), c.spec.Extensions)
+	gardener.Resources(fields.At(c.Check, ruleResources, c.at.Child("resources")), c.spec.Resources)
 	if old != nil {
 		c.update(old)
 	}
@@ -211,7 +212,7 @@ func (c seedCheck) backup() {
 	if backup == nil {
 		return
 	}
-	gardener.Credentials(c.Check, ruleBackup, at.Child("credentialsRef"), backup.CredentialsRef)
+	gardener.Credentials(fields.At(c.Check, ruleBackup, at.Child("credentialsRef")), backup.CredentialsRef)
 	if backup.Provider == "" {
 		if c.awaitsShoot() {
 			return
@@ -249,7 +250,7 @@ func (c seedCheck) volume() {
 		return
 	}
 	if volume.MinimumSize != nil {
-		gardener.Quantity(c.Check, ruleVolume, at.Child("minimumSize"), "", *volume.MinimumSize)
+		gardener.Quantity(fields.At(c.Check, ruleVolume, at.Child("minimumSize")), "", *volume.MinimumSize)
 	}
 	seen := gardener.Seen{}
 	for i, provider := range volume.Providers {

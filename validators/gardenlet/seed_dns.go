@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 )
 
@@ -86,7 +87,7 @@ func (c seedCheck) dnsAccount(at *field.Path, providerType string, credentials *
 	if providerType == "" {
 		c.Required(ruleDNS, at.Child("type"), "must name the DNS service, such as aws-route53")
 	}
-	gardener.Credentials(c.Check, ruleDNS, at.Child("credentialsRef"), credentials)
+	gardener.Credentials(fields.At(c.Check, ruleDNS, at.Child("credentialsRef")), credentials)
 }
 
 func (c seedCheck) domain(rule *validators.Rule, at *field.Path, domain string) {

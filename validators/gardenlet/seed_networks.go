@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 )
 
@@ -44,26 +45,26 @@ const largestServiceNetwork = 8
 // networks stops where Gardener does: each stage needs the one before it to be sound.
 func (c seedCheck) networks() {
 	at, networks := c.at.Child("networks"), c.spec.Networks
-	if !gardener.IPFamilies(c.Check, ruleNetwork, at.Child("ipFamilies"), networks.IPFamilies) {
+	if !gardener.IPFamilies(fields.At(c.Check, ruleNetwork, at.Child("ipFamilies")), networks.IPFamilies) {
 		return
 	}
 	pods, services := c.essentialNetwork(at.Child("pods"), networks.Pods), c.essentialNetwork(at.Child("services"), networks.Services)
-	own := slices.Concat(pods, services, optionalNetwork(at.Child("nodes"), networks.Nodes))
+	own := slices.Concat(pods, services, c.optionalNetwork(at.Child("nodes"), networks.Nodes))
 	var forShoots []gardener.Network
 	if defaults := networks.ShootDefaults; defaults != nil {
 		at := at.Child("shootDefaults")
-		forShoots = append(optionalNetwork(at.Child("pods"), defaults.Pods), optionalNetwork(at.Child("services"), defaults.Services)...)
+		forShoots = append(c.optionalNetwork(at.Child("pods"), defaults.Pods), c.optionalNetwork(at.Child("services"), defaults.Services)...)
 	}
 
 	sound, dualStack := true, len(networks.IPFamilies) == 2
 	for _, n := range slices.Concat(own, forShoots) {
-		if !n.CheckSyntax(c.Check, ruleNetwork) || (!dualStack && !n.CheckFamily(c.Check, ruleNetwork, gardener.PrimaryFamily(networks.IPFamilies))) {
+		if !n.CheckSyntax() || (!dualStack && !n.CheckFamily(ruleNetwork, gardener.PrimaryFamily(networks.IPFamilies))) {
 			sound = false
 		}
 	}
 	for _, n := range services {
 		if n.Family() == v1beta1.IPFamilyIPv4 && n.Prefix.Bits() < largestServiceNetwork {
-			c.Invalid(ruleNetwork, n.At, "must be a /%d or smaller", largestServiceNetwork)
+			n.At.Invalid("must be a /%d or smaller", largestServiceNetwork)
 			sound = false
 		}
 	}
@@ -73,13 +74,13 @@ func (c seedCheck) networks() {
 
 	for _, group := range [][]gardener.Network{own, forShoots} {
 		for i, n := range group {
-			n.CheckApart(c.Check, ruleOverlap, group[:i]...)
-			n.CheckUnreserved(c.Check, ruleReservedRange)
+			n.CheckApart(ruleOverlap, group[:i]...)
+			n.CheckUnreserved(ruleReservedRange)
 		}
 	}
 	for _, n := range forShoots {
 		if n.Family() == v1beta1.IPFamilyIPv6 {
-			n.CheckApart(c.Check, ruleOverlap, own...)
+			n.CheckApart(ruleOverlap, own...)
 		}
 	}
 }
@@ -90,12 +91,12 @@ func (c seedCheck) essentialNetwork(at *field.Path, text string) []gardener.Netw
 		c.missing(ruleNetwork, at, "the seed cluster's range, in CIDR notation")
 		return nil
 	}
-	return optionalNetwork(at, &text)
+	return c.optionalNetwork(at, &text)
 }
 
-func optionalNetwork(at *field.Path, text *string) []gardener.Network {
+func (c seedCheck) optionalNetwork(at *field.Path, text *string) []gardener.Network {
 	if text == nil {
 		return nil
 	}
-	return []gardener.Network{gardener.ParseNetwork(at, *text)}
+	return []gardener.Network{gardener.ParseNetwork(fields.At(c.Check, ruleNetwork, at), *text)}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 )
 
@@ -76,8 +77,8 @@ func (c seedCheck) settings() {
 	}
 	if autoscaler := settings.VerticalPodAutoscaler; autoscaler != nil {
 		at := at.Child("verticalPodAutoscaler")
-		gardener.VPAMaxAllowed(c.Check, ruleAutoscaler, at.Child("maxAllowed"), autoscaler.MaxAllowed)
-		gardener.VPAFeatureGates(c.Check, ruleAutoscaler, at.Child("featureGates"), autoscaler.FeatureGates)
+		gardener.VPAMaxAllowed(fields.At(c.Check, ruleAutoscaler, at.Child("maxAllowed")), autoscaler.MaxAllowed)
+		gardener.VPAFeatureGates(fields.At(c.Check, ruleAutoscaler, at.Child("featureGates")), autoscaler.FeatureGates)
 	}
 	if selection := settings.ZoneSelection; selection != nil {
 		c.needsZones(at.Child("zoneSelection"), 1)
@@ -135,7 +136,7 @@ func (c seedCheck) excessCapacity(at *field.Path, reserved v1beta1.SeedSettingEx
 		c.Required(ruleExcessCapacity, at.Child("resources"), "must say how much to reserve, such as {cpu: 2, memory: 6Gi}")
 	}
 	for name, amount := range reserved.Resources {
-		gardener.Quantity(c.Check, ruleExcessCapacity, fieldpath.Member(at.Child("resources"), string(name)), name, amount)
+		gardener.Quantity(fields.At(c.Check, ruleExcessCapacity, fieldpath.Member(at.Child("resources"), string(name))), name, amount)
 	}
 	for i, toleration := range reserved.Tolerations {
 		c.toleration(ruleExcessCapacity, at.Child("tolerations").Index(i), toleration)

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 )
 
@@ -137,8 +138,8 @@ func (c *check) verticalPodAutoscaler(at *field.Path) {
 	between(s, "recommendationUpperBoundMemoryPercentile", a.RecommendationUpperBoundMemoryPercentile, 0, 1)
 	s.fraction("evictionTolerance", a.EvictionTolerance)
 	s.fraction("recommendationMarginFraction", a.RecommendationMarginFraction)
-	gardener.VPAFeatureGates(c.Check, rulePodAutoscaler, at.Child("featureGates"), a.FeatureGates)
-	gardener.VPAMaxAllowed(c.Check, rulePodAutoscaler, at.Child("maxAllowed"), a.MaxAllowed)
+	gardener.VPAFeatureGates(fields.At(c.Check, rulePodAutoscaler, at.Child("featureGates")), a.FeatureGates)
+	gardener.VPAMaxAllowed(fields.At(c.Check, rulePodAutoscaler, at.Child("maxAllowed")), a.MaxAllowed)
 }
 
 func (s section) fraction(name string, value *float64) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 )
 
@@ -67,12 +68,12 @@ func (c *check) minAllowed(component *field.Path, autoscaling *v1beta1.ControlPl
 	for name, amount := range autoscaling.MinAllowed {
 		at := fieldpath.Member(list, string(name))
 		gardener.OneOf(c.Check, ruleMinAllowed, at, name, corev1.ResourceCPU, corev1.ResourceMemory)
-		gardener.Resolution(c.Check, ruleMinAllowed, at, name, amount)
+		gardener.Resolution(fields.At(c.Check, ruleMinAllowed, at), name, amount)
 		if least, limited := floor[name]; limited && amount.Cmp(least) < 0 {
 			text := floor[name]
 			c.Invalid(ruleMinAllowed, at, "must be %s or more", text.String())
 		} else {
-			gardener.Quantity(c.Check, ruleMinAllowed, at, name, amount)
+			gardener.Quantity(fields.At(c.Check, ruleMinAllowed, at), name, amount)
 		}
 	}
 }

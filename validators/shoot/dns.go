@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 )
 
@@ -148,7 +149,7 @@ func (c *check) dnsCredentials(at *field.Path, provider, written v1beta1.DNSProv
 		return nameAt
 	}
 	if ref != nil {
-		gardener.LocalCredentials(c.Check, ruleDNSCredentials, refAt, *ref)
+		gardener.LocalCredentials(fields.At(c.Check, ruleDNSCredentials, refAt), *ref)
 	}
 
 	var agree bool

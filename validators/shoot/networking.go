@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 )
 
@@ -90,15 +91,15 @@ func (c *check) networking() {
 	}
 
 	families := networking.IPFamilies
-	if !gardener.IPFamilies(c.Check, ruleIPFamilies, at.Child("ipFamilies"), families) {
+	if !gardener.IPFamilies(fields.At(c.Check, ruleIPFamilies, at.Child("ipFamilies")), families) {
 		return
 	}
 	nodes := c.network(at.Child("nodes"), networking.Nodes, families)
 	pods := c.network(at.Child("pods"), networking.Pods, families)
 	services := c.network(at.Child("services"), networking.Services, families)
 	if !v1beta1.IsIPv6SingleStack(families) {
-		pods.CheckApart(c.Check, ruleNetworkOverlap, nodes)
-		services.CheckApart(c.Check, ruleNetworkOverlap, nodes, pods)
+		pods.CheckApart(ruleNetworkOverlap, nodes)
+		services.CheckApart(ruleNetworkOverlap, nodes, pods)
 	}
 }
 
@@ -110,14 +111,14 @@ func (c *check) network(at *field.Path, text *string, families []v1beta1.IPFamil
 	if len(families) > 1 {
 		familyRule = rulePrimaryFamily
 	}
-	network.CheckFamily(c.Check, familyRule, gardener.PrimaryFamily(families))
+	network.CheckFamily(familyRule, gardener.PrimaryFamily(families))
 	return network
 }
 
 func (c *check) cidr(rule *validators.Rule, at *field.Path, text string) gardener.Network {
-	network := gardener.ParseNetwork(at, text)
-	network.CheckSyntax(c.Check, rule)
-	network.CheckCanonical(c.Check, rule)
+	network := gardener.ParseNetwork(fields.At(c.Check, rule, at), text)
+	network.CheckSyntax()
+	network.CheckCanonical()
 	return network
 }
 

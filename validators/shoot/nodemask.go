@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 )
 
@@ -99,13 +100,13 @@ func (c *check) totalNodes(networking *v1beta1.Networking, manager *v1beta1.Kube
 	if networking.Pods == nil && v1beta1.IsIPv6SingleStack(networking.IPFamilies) {
 		return
 	}
-	pods := gardener.ParseNetwork(c.specAt.Child("networking", "pods"), cmp.Or(valueOf(networking.Pods), v1beta1.DefaultPodNetworkCIDR))
+	pods := gardener.ParseNetwork(fields.At(c.Check, ruleTotalNodes, c.specAt.Child("networking", "pods")), cmp.Or(valueOf(networking.Pods), v1beta1.DefaultPodNetworkCIDR))
 	mask := cmp.Or(valueOf(manager.NodeCIDRMaskSize), 24)
 	switch {
 	case !pods.Prefix.IsValid():
 		return
 	case pods.Prefix.Bits() == 0:
-		c.Invalid(ruleTotalNodes, pods.At, "cannot be the whole address space; use a prefix length above 0")
+		pods.At.Invalid("cannot be the whole address space; use a prefix length above 0")
 		return
 	case v1beta1.IsIPv6SingleStack(networking.IPFamilies):
 		mask = cmp.Or(valueOf(manager.NodeCIDRMaskSizeIPv6), valueOf(manager.NodeCIDRMaskSize), 64)

@@ -2,6 +2,7 @@ package shoot
 
 import (
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 )
 
@@ -26,6 +27,6 @@ var (
 )
 
 func (c *check) references() {
-	gardener.Extensions(c.Check, ruleExtensions, c.specAt.Child("extensions"), c.shoot.Spec.Extensions)
-	gardener.Resources(c.Check, ruleResources, c.specAt.Child("resources"), c.shoot.Spec.Resources)
+	gardener.Extensions(fields.At(c.Check, ruleExtensions, c.specAt.Child("extensions")), c.shoot.Spec.Extensions)
+	gardener.Resources(fields.At(c.Check, ruleResources, c.specAt.Child("resources")), c.shoot.Spec.Resources)
 }

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 )
 
@@ -161,7 +162,7 @@ func (c *check) backup(at *field.Path, backup *v1beta1.Backup) {
 	if backup.Provider != c.shoot.Spec.Provider.Type && valueOf(backup.Region) == "" {
 		s.required("region", "must be set, since the Shoot's region belongs to another provider")
 	}
-	gardener.Credentials(c.Check, ruleBackup, at.Child("credentialsRef"), backup.CredentialsRef)
+	gardener.Credentials(fields.At(c.Check, ruleBackup, at.Child("credentialsRef")), backup.CredentialsRef)
 	ref := backup.CredentialsRef
 	if ref == nil {
 		return

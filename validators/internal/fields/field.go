@@ -7,6 +7,7 @@ package fields
 import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
@@ -38,10 +39,19 @@ func (f Field) Child(name string) Field {
 }
 
 // Index is an item of a list.
-func (f Field) Index(i int) Field { return At(f.check, f.rule, f.Path().Index(i)) }
+func (f Field) Index(i int) Field { return f.step(f.Path().Index(i)) }
 
 // Key is an entry of a map.
-func (f Field) Key(key string) Field { return At(f.check, f.rule, f.Path().Key(key)) }
+func (f Field) Key(key string) Field { return f.step(f.Path().Key(key)) }
+
+// Member is an entry of a map, written after a dot where that is unambiguous.
+func (f Field) Member(key string) Field { return f.step(fieldpath.Member(f.Path(), key)) }
+
+// step also ends a review that is late, so that a loop over items need not ask.
+func (f Field) step(to *field.Path) Field {
+	f.check.StopIfLate()
+	return At(f.check, f.rule, to)
+}
 
 // Under is the same place, judged by another rule.
 func (f Field) Under(rule *validators.Rule) Field {
@@ -52,6 +62,12 @@ func (f Field) Under(rule *validators.Rule) Field {
 // About is one key, value or item of a map or list that findings name as a whole.
 func (f Field) About(entry string) Field {
 	f.check = f.check.About(entry)
+	return f
+}
+
+// Unrecognised is the same place, for a name that a newer server may know.
+func (f Field) Unrecognised() Field {
+	f.check = f.check.Unrecognised()
 	return f
 }
 

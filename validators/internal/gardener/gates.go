@@ -5,12 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/yaml"
 
-	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
 	"github.com/fieldgate/fieldgate/internal/text/suggest"
-	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 //go:embed gates.yaml
@@ -43,10 +41,10 @@ var vpaGates = []string{"CPUStartupBoost", "InPlace", "PerVPAConfig"}
 
 // VPAFeatureGates wants only gates that Gardener passes to the vertical pod
 // autoscaler. It reports every other one, where Gardener picks one at random.
-func VPAFeatureGates(c *validators.Check, rule *validators.Rule, at *field.Path, gates map[string]bool) {
+func VPAFeatureGates(at fields.Field, gates map[string]bool) {
 	for name := range gates {
 		if !slices.Contains(vpaGates, name) {
-			c.Unrecognised().Invalid(rule, fieldpath.Member(at, name), "the vertical pod autoscaler has no such feature gate; %s", suggest.Choice(name, vpaGates))
+			at.Member(name).Unrecognised().Invalid("the vertical pod autoscaler has no such feature gate; %s", suggest.Choice(name, vpaGates))
 		}
 	}
 }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 // reservedRanges are what Gardener's VPN keeps for itself.
@@ -22,14 +22,14 @@ var reservedRanges = []netip.Prefix{
 }
 
 // IPFamilies wants IPv4 and IPv6, each at most once, and says whether that holds.
-func IPFamilies(c *validators.Check, rule *validators.Rule, at *field.Path, families []v1beta1.IPFamily) bool {
-	sound, seen := true, Seen{}
+func IPFamilies(at fields.Field, families []v1beta1.IPFamily) bool {
+	sound, seen := true, fields.Seen{}
 	for i, family := range families {
-		if !OneOf(c, rule, at.Index(i), family, v1beta1.IPFamilyIPv4, v1beta1.IPFamilyIPv6) {
+		if !fields.OneOf(at.Index(i), &family, v1beta1.IPFamilyIPv4, v1beta1.IPFamilyIPv6) {
 			sound = false
 		}
 		if seen.Repeats(string(family)) {
-			c.Duplicate(rule, at.Index(i), "%q is already listed; name each family once", family)
+			at.Index(i).Duplicate("%q is already listed; name each family once", family)
 			sound = false
 		}
 	}
@@ -47,7 +47,7 @@ func PrimaryFamily(families []v1beta1.IPFamily) v1beta1.IPFamily {
 // Network is an address range at a place in the object. If its text does not parse,
 // only CheckSyntax reports it.
 type Network struct {
-	At *field.Path
+	At fields.Field
 	// Prefix has no host bits. It is not valid if the text does not parse.
 	Prefix      netip.Prefix
 	hasHostBits bool
@@ -55,7 +55,7 @@ type Network struct {
 
 // ParseNetwork reads CIDR notation as Gardener does: 10.0.0.0/08 passes, and an
 // IPv4-mapped range counts as IPv4.
-func ParseNetwork(at *field.Path, text string) Network {
+func ParseNetwork(at fields.Field, text string) Network {
 	ip, network, err := net.ParseCIDR(text)
 	if err != nil {
 		return Network{At: at}
@@ -81,43 +81,43 @@ func (n Network) Family() v1beta1.IPFamily {
 }
 
 // CheckSyntax wants CIDR notation, and says whether it is.
-func (n Network) CheckSyntax(c *validators.Check, rule *validators.Rule) bool {
+func (n Network) CheckSyntax() bool {
 	if !n.Prefix.IsValid() {
-		c.Invalid(rule, n.At, "must be a range in CIDR notation, such as 10.250.0.0/16 or 2001:db8::/48")
+		n.At.Invalid("must be a range in CIDR notation, such as 10.250.0.0/16 or 2001:db8::/48")
 	}
 	return n.Prefix.IsValid()
 }
 
 // CheckCanonical wants no bit set beyond the prefix length.
-func (n Network) CheckCanonical(c *validators.Check, rule *validators.Rule) {
+func (n Network) CheckCanonical() {
 	if n.hasHostBits {
-		c.Invalid(rule, n.At, "has host bits set; write it as %s", n.Prefix)
+		n.At.Invalid("has host bits set; write it as %s", n.Prefix)
 	}
 }
 
 // CheckFamily wants a range of one IP family, and returns false if it reported.
-func (n Network) CheckFamily(c *validators.Check, rule *validators.Rule, family v1beta1.IPFamily) bool {
+func (n Network) CheckFamily(rule *validators.Rule, family v1beta1.IPFamily) bool {
 	mismatched := n.Prefix.IsValid() && n.Family() != family
 	if mismatched {
-		c.Invalid(rule, n.At, "must be an %s range, to match ipFamilies", family)
+		n.At.Under(rule).Invalid("must be an %s range, to match ipFamilies", family)
 	}
 	return !mismatched
 }
 
 // CheckApart wants no address in common with any of the others, and reports at n.
-func (n Network) CheckApart(c *validators.Check, rule *validators.Rule, others ...Network) {
+func (n Network) CheckApart(rule *validators.Rule, others ...Network) {
 	for _, other := range others {
 		if n.Prefix.Overlaps(other.Prefix) {
-			c.Invalid(rule, n.At, "overlaps %s (%s); choose a range outside it", other.At, other.Prefix)
+			n.At.Under(rule).Invalid("overlaps %s (%s); choose a range outside it", other.At.Path(), other.Prefix)
 		}
 	}
 }
 
 // CheckUnreserved wants no address that Gardener's VPN uses.
-func (n Network) CheckUnreserved(c *validators.Check, rule *validators.Rule) {
+func (n Network) CheckUnreserved(rule *validators.Rule) {
 	for _, reserved := range reservedRanges {
 		if n.Prefix.Overlaps(reserved) {
-			c.Invalid(rule, n.At, "overlaps %s, which Gardener's VPN reserves; choose a range outside it", reserved)
+			n.At.Under(rule).Invalid("overlaps %s, which Gardener's VPN reserves; choose a range outside it", reserved)
 			return
 		}
 	}

@@ -1,3 +1,4 @@
+// Package gardener holds the checks that Gardener applies to both Shoots and Seeds.
 package gardener
 
 import (
@@ -5,9 +6,8 @@ import (
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 var (
@@ -17,72 +17,72 @@ var (
 )
 
 // Extensions wants each to have a type of its own.
-func Extensions(c *validators.Check, rule *validators.Rule, at *field.Path, extensions []v1beta1.Extension) {
-	seen := Seen{}
+func Extensions(at fields.Field, extensions []v1beta1.Extension) {
+	seen := fields.Seen{}
 	for i, extension := range extensions {
 		typeAt := at.Index(i).Child("type")
 		if extension.Type == "" {
-			c.Required(rule, typeAt, "must name the extension, such as shoot-dns-service")
+			typeAt.Required("must name the extension, such as shoot-dns-service")
 		} else {
-			DNSLabel(c, rule, typeAt, extension.Type)
+			fields.Is(typeAt, extension.Type, fields.DNSLabel)
 		}
 		if seen.Repeats(extension.Type) {
-			c.Duplicate(rule, typeAt, "%q is already listed; configure each extension once", extension.Type)
+			typeAt.Duplicate("%q is already listed; configure each extension once", extension.Type)
 		}
 	}
 }
 
 // Resources wants uniquely named references to Secrets, ConfigMaps and WorkloadIdentities.
-func Resources(c *validators.Check, rule *validators.Rule, at *field.Path, resources []v1beta1.NamedResourceReference) {
-	seen := Seen{}
+func Resources(at fields.Field, resources []v1beta1.NamedResourceReference) {
+	seen := fields.Seen{}
 	for i, resource := range resources {
 		nameAt, refAt := at.Index(i).Child("name"), at.Index(i).Child("resourceRef")
 		if resource.Name == "" {
-			c.Required(rule, nameAt, "must be set, so that extensions can refer to the resource")
+			nameAt.Required("must be set, so that extensions can refer to the resource")
 		} else if seen.Repeats(resource.Name) {
-			c.Duplicate(rule, nameAt, "%q is already taken; give each resource its own name", resource.Name)
+			nameAt.Duplicate("%q is already taken; give each resource its own name", resource.Name)
 		}
 		ref := resource.ResourceRef
-		complete(c, rule, refAt, ref)
+		complete(refAt, ref)
 		version, err := schema.ParseGroupVersion(ref.APIVersion)
 		if err != nil {
-			c.Invalid(rule, refAt, "its apiVersion must be VERSION or GROUP/VERSION")
+			refAt.Invalid("its apiVersion must be VERSION or GROUP/VERSION")
 		} else if kind := version.WithKind(ref.Kind); kind != secret && kind != configMap && kind != workloadIdentity {
-			c.NotSupported(rule, refAt, "must refer to a v1 Secret, a v1 ConfigMap or a %s WorkloadIdentity", workloadIdentity.GroupVersion())
+			refAt.NotSupported("must refer to a v1 Secret, a v1 ConfigMap or a %s WorkloadIdentity", workloadIdentity.GroupVersion())
 		}
 	}
 }
 
 // Credentials wants a Secret or WorkloadIdentity, with its namespace.
-func Credentials(c *validators.Check, rule *validators.Rule, at *field.Path, ref *corev1.ObjectReference) {
+func Credentials(at fields.Field, ref *corev1.ObjectReference) {
 	if ref == nil {
-		c.Required(rule, at, "must name the Secret or WorkloadIdentity that holds the credentials")
+		at.Required("must name the Secret or WorkloadIdentity that holds the credentials")
 		return
 	}
-	LocalCredentials(c, rule, at, autoscalingv1.CrossVersionObjectReference{APIVersion: ref.APIVersion, Kind: ref.Kind, Name: ref.Name})
+	LocalCredentials(at, autoscalingv1.CrossVersionObjectReference{APIVersion: ref.APIVersion, Kind: ref.Kind, Name: ref.Name})
 	if ref.Namespace == "" {
-		c.Required(rule, at.Child("namespace"), "must be the namespace of the credentials")
+		at.Child("namespace").Required("must be the namespace of the credentials")
 	}
-	DNSSubdomain(c, rule, at.Child("namespace"), ref.Namespace)
+	fields.Is(at.Child("namespace"), ref.Namespace, fields.Subdomain)
 }
 
 // LocalCredentials wants a Secret or WorkloadIdentity in the object's own namespace.
-func LocalCredentials(c *validators.Check, rule *validators.Rule, at *field.Path, ref autoscalingv1.CrossVersionObjectReference) {
-	complete(c, rule, at, ref)
-	DNSSubdomain(c, rule, at.Child("name"), ref.Name)
+func LocalCredentials(at fields.Field, ref autoscalingv1.CrossVersionObjectReference) {
+	complete(at, ref)
+	fields.Is(at.Child("name"), ref.Name, fields.Subdomain)
 	if kind := schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind); kind != secret && kind != workloadIdentity {
-		c.NotSupported(rule, at, "must refer to a v1 Secret or a %s WorkloadIdentity", workloadIdentity.GroupVersion())
+		at.NotSupported("must refer to a v1 Secret or a %s WorkloadIdentity", workloadIdentity.GroupVersion())
 	}
 }
 
-func complete(c *validators.Check, rule *validators.Rule, at *field.Path, ref autoscalingv1.CrossVersionObjectReference) {
+func complete(at fields.Field, ref autoscalingv1.CrossVersionObjectReference) {
 	if ref.APIVersion == "" {
-		c.Required(rule, at.Child("apiVersion"), "must be set, such as v1")
+		at.Child("apiVersion").Required("must be set, such as v1")
 	}
 	if ref.Kind == "" {
-		c.Required(rule, at.Child("kind"), "must be set, such as Secret")
+		at.Child("kind").Required("must be set, such as Secret")
 	}
 	if ref.Name == "" {
-		c.Required(rule, at.Child("name"), "must be the name of the object referred to")
+		at.Child("name").Required("must be the name of the object referred to")
 	}
 }

@@ -1,8 +1,3 @@
-// Package gardener holds the checks that Gardener applies to both Shoots and Seeds.
-// Each reports under the rule that its caller names.
-//
-// Map keys extend a path by fieldpath.Member, so that it reads as Gardener's own
-// wherever that is unambiguous.
 package gardener
 
 import (
