@@ -1,7 +1,6 @@
 package knative
 
 import (
-	"encoding/json"
 	"fmt"
 	"testing"
 
@@ -9,6 +8,7 @@ import (
 	servingv1 "knative.dev/serving/pkg/apis/serving/v1"
 
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
+	"github.com/fieldgate/fieldgate/test/oracle/internal/compare"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/knative"
 )
@@ -25,21 +25,9 @@ func BenchmarkSpeed(b *testing.B) {
 			spec.traffic[0].percent: %[3]d
 			spec.traffic[1].percent: %[1]d`, i, i+2, 100-i))})
 	}
-	set, ctx := ruletest.Set(b, knative.New(nil)), newSettings().context(b)
-	each := func(name string, accepts func(validators.Review) bool) {
-		b.Run(name, func(b *testing.B) {
-			b.ReportAllocs()
-			for i := 0; b.Loop(); i++ {
-				if !accepts(reviews[i%len(reviews)]) {
-					b.Fatal("a valid Service was refused")
-				}
-			}
-		})
-	}
-	each("fieldgate", func(review validators.Review) bool { return set.Review(ctx, review).Result == validators.Valid })
-	each("upstream", func(review validators.Review) bool {
+	ctx := newSettings().context(b)
+	compare.Speed[servingv1.Service](b, ruletest.Set(b, knative.New(nil)), reviews, func(review validators.Review) bool {
 		found, err := upstream(ctx, "Service", review)
 		return err == nil && found.Filter(apis.ErrorLevel) == nil
 	})
-	each("decode", func(review validators.Review) bool { return json.Unmarshal(review.Object, &servingv1.Service{}) == nil })
 }

@@ -1,13 +1,13 @@
 package shoot
 
 import (
-	"encoding/json"
 	"fmt"
 	"testing"
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
+	"github.com/fieldgate/fieldgate/test/oracle/internal/compare"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/shoot"
 )
@@ -25,25 +25,8 @@ func BenchmarkSpeed(b *testing.B) {
 			spec.hibernation.schedules[0].start: "%[1]d 20 * * 5"
 			spec.hibernation.schedules[0].location: %[3]s`, i, 35+i%3, []string{"Europe/Berlin", "Asia/Tokyo", "America/New_York", "Europe/Sofia"}[i%4]))})
 	}
-	set := ruletest.Set(b, shoot.New())
-	measure := func(name string, accepts func(validators.Review) bool) {
-		b.Run(name, func(b *testing.B) {
-			b.ReportAllocs()
-			for i := 0; b.Loop(); i++ {
-				if !accepts(reviews[i%len(reviews)]) {
-					b.Fatalf("variation %d was refused", i%len(reviews))
-				}
-			}
-		})
-	}
-	measure("fieldgate", func(review validators.Review) bool {
-		return set.Review(b.Context(), review).Result == validators.Valid
-	})
-	measure("upstream", func(review validators.Review) bool {
+	compare.Speed[v1beta1.Shoot](b, ruletest.Set(b, shoot.New()), reviews, func(review validators.Review) bool {
 		errs, err := upstreamShoot(b.Context(), review)
 		return err == nil && len(errs) == 0
-	})
-	measure("decode", func(review validators.Review) bool {
-		return json.Unmarshal(review.Object, &v1beta1.Shoot{}) == nil
 	})
 }

@@ -20,9 +20,10 @@ const maxGroupsShown = 60
 // Differences gathers where verdicts and upstream disagree, grouped by kind.
 type Differences struct {
 	*Speller
-	t      testing.TB
-	run    *Run
-	groups map[string]*group
+	t       testing.TB
+	run     *Run
+	groups  map[string]*group
+	excuses []*Excuses
 
 	compared, refused int
 }
@@ -99,7 +100,7 @@ func (d *Differences) Add(mutant int, title, example string) {
 }
 
 // Report fails the test with the largest groups first. With CI's flags it also
-// fails for a misspelling that no mutant brought out.
+// fails for a misspelling or an excuse that no mutant needed.
 func (d *Differences) Report() {
 	d.t.Helper()
 	d.t.Logf("%d mutants compared with seed %d: upstream refuses %d and accepts %d; %d kinds of difference",
@@ -116,6 +117,9 @@ func (d *Differences) Report() {
 	if d.run.IsCI() {
 		for _, row := range d.Unused() {
 			d.t.Errorf("no mutant made upstream report %s; remove the row, or add a hint that reaches it", row.Upstream)
+		}
+		for _, table := range d.excuses {
+			table.report()
 		}
 	}
 }

@@ -51,3 +51,14 @@ func TestDifferences(t *testing.T) {
 		})
 	}
 }
+
+func TestAnExcuseThatIsNeverUsedFails(t *testing.T) {
+	r := &recorder{TB: t}
+	differences := (&Run{Count: 1, ciCount: 1, seed: ciSeed, only: -1}).Differences(r, nil)
+	differences.Excuses("needed", "stale").Use("needed")
+	differences.Compare(0, validators.Review{}, validators.Verdict{Result: validators.Valid}, nil)
+	differences.Report()
+	if len(r.failures) != 1 || !strings.Contains(r.failures[0], `"stale"`) {
+		t.Errorf("want the stale row alone, got %q", r.failures)
+	}
+}

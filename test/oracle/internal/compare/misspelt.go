@@ -40,14 +40,14 @@ func NewSpeller(t testing.TB, table []Misspelling) *Speller {
 // Correct applies every row that matches, in the order of the table.
 func (s *Speller) Correct(path string) string {
 	for i, pattern := range s.patterns {
-		if pattern.MatchString(path) {
-			path, s.used[i] = pattern.ReplaceAllString(path, s.table[i].Real), true
+		if corrected := pattern.ReplaceAllString(path, s.table[i].Real); corrected != path {
+			path, s.used[i] = corrected, true
 		}
 	}
 	return path
 }
 
-// Unused returns the rows that have matched nothing.
+// Unused returns the rows that have corrected nothing.
 func (s *Speller) Unused() []Misspelling {
 	var rows []Misspelling
 	for i, row := range s.table {
