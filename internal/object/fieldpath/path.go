@@ -4,11 +4,14 @@ package fieldpath
 
 import (
 	"cmp"
+	"context"
+	"encoding/json"
 	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"sigs.k8s.io/yaml"
+
+	"github.com/fieldgate/fieldgate/internal/object/yamljson"
 )
 
 // Step is one part of a path: a key of an object, or an index when IsIndex is set.
@@ -80,7 +83,8 @@ func (d documents) embedded(at []Step, value any) any {
 	if d[path] == nil {
 		d[path] = value
 		var document map[string]any
-		if yaml.Unmarshal([]byte(text), &document) == nil && document != nil {
+		converted, err := yamljson.Convert(context.Background(), []byte(text), yamljson.Options{LastKeyWins: true})
+		if err == nil && json.Unmarshal(converted.JSON, &document) == nil && document != nil {
 			d[path] = document
 		}
 	}
@@ -95,25 +99,42 @@ func descend(node any, path string) (step Step, child any, rest string, found bo
 			return Step{Index: index, IsIndex: true}, node[index], rest, true
 		}
 	case map[string]any:
-		body, bracketed := strings.CutPrefix(path, "[")
-		// The longest key wins: "a.b" before "a".
-		for end := len(body); end >= 0; end-- {
-			key, rest := body[:end], body[end:]
-			if bracketed {
-				var closed bool
-				if rest, closed = strings.CutPrefix(rest, "]"); !closed {
-					continue
-				}
-			}
-			if rest != "" && rest[0] != '.' && rest[0] != '[' {
-				continue
-			}
-			if child, exists := node[key]; exists {
-				return Step{Key: key}, child, strings.TrimPrefix(rest, "."), true
-			}
+		if key, rest, found := longestKey(node, path); found {
+			return Step{Key: key}, node[key], rest, true
 		}
 	}
 	return Step{}, nil, path, false
+}
+
+// longestKey finds the key with which a path starts: "a.b" before "a".
+func longestKey(object map[string]any, path string) (key, rest string, found bool) {
+	body, bracketed := strings.CutPrefix(path, "[")
+	try := func(candidate string) {
+		after, closed := body[len(candidate):], true
+		if bracketed {
+			after, closed = strings.CutPrefix(after, "]")
+		}
+		if !closed || after != "" && after[0] != '.' && after[0] != '[' || found && len(candidate) < len(key) {
+			return
+		}
+		if _, exists := object[candidate]; exists {
+			key, rest, found = candidate, strings.TrimPrefix(after, "."), true
+		}
+	}
+	// Hashing every prefix costs the square of the path's length, so a long path is
+	// compared with the keys instead.
+	if len(object) < len(body)*len(body)/256 {
+		for candidate := range object {
+			if strings.HasPrefix(body, candidate) {
+				try(candidate)
+			}
+		}
+		return key, rest, found
+	}
+	for end := len(body); end >= 0 && !found; end-- {
+		try(body[:end])
+	}
+	return key, rest, found
 }
 
 // Cut splits off a path's first name, or the text between its first brackets.

@@ -3,11 +3,14 @@ package input
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/fieldgate/fieldgate/internal/object/yamljson"
 )
 
 // Chunk is the text of one document, or of one item of a long list.
@@ -40,33 +43,33 @@ func (c Chunk) Documents() []*Document {
 	if c.fault != nil {
 		return []*Document{{File: c.file, Line: c.line, Fault: c.fault}}
 	}
-	reader := objectReader{text: &text{Chunk: c}, converter: newConverter(len(c.text))}
+	reader := objectReader{text: &text{Chunk: c}}
 	roots, err := c.parse()
-	if err != nil {
-		reader.fail(&Document{}, err)
-	}
 	for _, root := range roots {
 		switch {
 		case c.itemOf == nil:
 			reader.readRoot(root)
 		case c.isJSON:
-			reader.read(root, c.itemOf, 0)
+			reader.read(root, c.itemOf)
 		default:
-			reader.readItems(root, c.itemOf, 0)
+			reader.readItems(root, c.itemOf)
 		}
+	}
+	if err != nil {
+		reader.fail(&Document{}, err)
 	}
 	return reader.documents
 }
 
 func (c Chunk) parse() ([]*yaml.Node, error) {
 	if !c.isJSON {
-		return parseYAML(c.text)
+		return yamljson.Parse(context.Background(), c.text)
 	}
-	root, err := parseJSON(c.text)
+	root, err := yamljson.ParseJSON(c.text)
 	if err == nil {
 		return []*yaml.Node{root}, nil
 	}
-	roots, yamlErr := parseYAML(c.text)
+	roots, yamlErr := yamljson.Parse(context.Background(), c.text)
 	if yamlErr == nil {
 		return roots, nil
 	}
@@ -81,86 +84,82 @@ func (c Chunk) asEmptyList() (itemType, bool) {
 	if roots[0].Kind == yaml.SequenceNode {
 		return itemType{loose: true}, true
 	}
-	members, err := newConverter(len(c.text)).members(roots[0], 0)
-	of, isList := members.listType()
+	members, err := yamljson.MembersOf(roots[0])
+	of, isList := listType(members)
 	return of, isList && err == nil
 }
 
-func (m members) listType() (itemType, bool) {
-	kind, isList := strings.CutSuffix(m.text("kind"), "List")
-	items := m.value("items")
-	if !isList || items == nil || items.Kind != yaml.SequenceNode && !isNull(items) {
+func listType(m yamljson.Members) (itemType, bool) {
+	kind, isList := strings.CutSuffix(m.Text("kind"), "List")
+	items := m.Value("items")
+	if !isList || items == nil || items.Kind != yaml.SequenceNode && !yamljson.IsNull(items) {
 		return itemType{}, false
 	}
 	if kind == "" {
 		return itemType{}, true
 	}
-	return itemType{apiVersion: m.text("apiVersion"), kind: kind}, true
+	return itemType{apiVersion: m.Text("apiVersion"), kind: kind}, true
 }
 
 // objectReader finds the objects in the parsed text of one chunk.
 type objectReader struct {
-	text *text
-	*converter
+	text      *text
 	documents []*Document
 }
 
 func (r *objectReader) readRoot(root *yaml.Node) {
 	switch {
-	case isNull(root):
-	case root.Kind == yaml.SequenceNode && slices.ContainsFunc(root.Content, r.isObject):
-		r.readItems(root, &itemType{loose: true}, 0)
+	case yamljson.IsNull(root):
+	case root.Kind == yaml.SequenceNode && slices.ContainsFunc(root.Content, isObject):
+		r.readItems(root, &itemType{loose: true})
 	default:
-		r.read(root, nil, 0)
+		r.read(root, nil)
 	}
 }
 
-func (r *objectReader) isObject(node *yaml.Node) bool {
-	members, _ := r.members(node, 0)
-	return members.text("apiVersion") != "" && members.text("kind") != ""
+func isObject(node *yaml.Node) bool {
+	members, _ := yamljson.MembersOf(node)
+	return members.Text("apiVersion") != "" && members.Text("kind") != ""
 }
 
-func (r *objectReader) readItems(items *yaml.Node, of *itemType, depth int) {
+func (r *objectReader) readItems(items *yaml.Node, of *itemType) {
 	for _, item := range items.Content {
-		if r.exhausted() {
-			return
-		}
-		r.read(item, of, depth+1)
+		r.read(item, of)
 	}
 }
 
-func (r *objectReader) read(node *yaml.Node, of *itemType, depth int) {
-	if isNull(node) {
+func (r *objectReader) read(node *yaml.Node, of *itemType) {
+	if yamljson.IsNull(node) {
 		return
 	}
 	d := &Document{File: r.text.file, Line: r.text.lineInFile(node.Line), text: r.text, root: node}
-	members, err := r.members(node, depth)
-	if listed, isList := members.listType(); isList && err == nil {
-		r.readItems(members.value("items"), &listed, depth)
+	members, err := yamljson.MembersOf(node)
+	if listed, isList := listType(members); isList && err == nil {
+		r.readItems(members.Value("items"), &listed)
 		return
 	}
 	if of != nil {
-		members = members.withDefault("apiVersion", of.apiVersion).withDefault("kind", of.kind)
+		members = withDefault(withDefault(members, "apiVersion", of.apiVersion), "kind", of.kind)
 	}
-	d.APIVersion, d.Kind = members.text("apiVersion"), members.text("kind")
-	metadata, _ := r.members(members.value("metadata"), depth)
-	d.Namespace, d.Name, d.UID = metadata.text("namespace"), metadata.text("name"), metadata.text("uid")
-	d.GenerateName = metadata.text("generateName")
+	d.APIVersion, d.Kind = members.Text("apiVersion"), members.Text("kind")
+	metadata, _ := yamljson.MembersOf(members.Value("metadata"))
+	d.Namespace, d.Name, d.UID = metadata.Text("namespace"), metadata.Text("name"), metadata.Text("uid")
+	d.GenerateName = metadata.Text("generateName")
 
 	switch {
 	case d.APIVersion != "" && d.Kind != "":
 		if err == nil {
-			d.JSON, err = r.object(members)
+			d.JSON, err = members.JSON()
 		}
-	case members.isMeantAsObject() || of != nil && !of.loose:
+	case isMeantAsObject(members) || of != nil && !of.loose:
 		if err == nil {
 			// A template in place of the kind is better named as one.
-			_, err = r.object(members)
+			_, err = members.JSON()
 		}
 		err = cmp.Or(err, errors.New("a Kubernetes object needs an apiVersion and a kind, both as text"))
 	case node.Kind == yaml.ScalarNode && strings.Contains(node.Value, "apiVersion"):
 		err = errors.New("the document reads as one piece of text; remove what stands before the object, such as a // comment")
-	case !r.exhausted() && !errors.Is(err, errTemplate):
+	case !hasCause(err, yamljson.OverLimit) && !hasCause(err, yamljson.Template):
 		// Other YAML may have what JSON cannot hold.
 		d.APIVersion, d.Kind, d.Name, d.Namespace, err = "", "", "", "", nil
 	}
@@ -173,20 +172,32 @@ func (r *objectReader) read(node *yaml.Node, of *itemType, depth int) {
 
 // isMeantAsObject tells an object that lacks its apiVersion or kind from the likes
 // of Chart.yaml, which has an apiVersion and nothing else of one.
-func (m members) isMeantAsObject() bool {
+func isMeantAsObject(m yamljson.Members) bool {
 	has := func(name string) bool {
-		return slices.ContainsFunc(m, func(entry member) bool { return strings.EqualFold(entry.name, name) })
+		return slices.ContainsFunc(m, func(entry yamljson.Member) bool { return strings.EqualFold(entry.Name, name) })
 	}
 	return (has("apiVersion") || has("kind")) && (has("metadata") || has("spec"))
 }
 
 func (r *objectReader) fail(d *Document, err error) {
 	d.File, d.text, d.JSON, d.Fault = r.text.file, r.text, nil, err
-	if located, has := errors.AsType[*lineError](err); has {
-		d.Line = r.text.lineInFile(located.line)
-	}
-	if repeated, is := errors.AsType[*repeatedKeyError](err); is {
-		repeated.firstLine = r.text.lineInFile(repeated.firstLine)
+	if refusal, is := errors.AsType[*yamljson.Error](err); is {
+		d.Line = r.text.lineInFile(refusal.Line)
+		if refusal.FirstLine > 0 {
+			refusal.FirstLine = r.text.lineInFile(refusal.FirstLine)
+		}
 	}
 	r.documents = append(r.documents, d)
+}
+
+func hasCause(err error, cause yamljson.Cause) bool {
+	refusal, is := errors.AsType[*yamljson.Error](err)
+	return is && refusal.Cause == cause
+}
+
+func withDefault(m yamljson.Members, name, text string) yamljson.Members {
+	if text == "" || m.Value(name) != nil {
+		return m
+	}
+	return append(m, yamljson.Member{Name: name, Value: &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: text}})
 }

@@ -1,15 +1,15 @@
 package input
 
 import (
-	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
+	"github.com/fieldgate/fieldgate/internal/object/yamljson"
 )
 
 // Document is a Kubernetes object, other YAML, or a fault. The documents of one
@@ -47,7 +47,7 @@ func (d *Document) Place() string {
 // LineOf returns the line of a field, or of the nearest one above it that exists.
 func (d *Document) LineOf(field string) int {
 	if d.locator == nil {
-		d.locator = &locator{keys: map[*yaml.Node]map[string]member{}, embedded: map[*yaml.Node]*yaml.Node{}}
+		d.locator = &locator{keys: map[*yaml.Node]map[string]yamljson.Member{}, embedded: map[*yaml.Node]*yaml.Node{}}
 		// A number out of range is the only error, and leaves the rest of the tree whole.
 		_ = json.Unmarshal(d.JSON, &d.locator.tree)
 	}
@@ -59,10 +59,10 @@ func (d *Document) Source(line int) string {
 	if d.text == nil {
 		return ""
 	}
-	if d.text.starts == nil {
-		d.text.starts = lineStarts(d.text.text)
+	if d.text.lines == nil {
+		d.text.lines = yamljson.NewLines(d.text.text)
 	}
-	return string(lineAt(d.text.text, d.text.starts, line-d.text.line+1))
+	return string(d.text.lines.Text(line - d.text.line + 1))
 }
 
 // Mentions says whether the text in which the document stands has one of these words.
@@ -73,42 +73,22 @@ func (d *Document) Mentions(words ...string) bool {
 // text is a chunk with an index of its lines.
 type text struct {
 	Chunk
-	starts []int
+	lines *yamljson.Lines
 }
 
 func (t *text) lineInFile(lineInChunk int) int { return t.line + lineInChunk - 1 }
 
-func lineStarts(text []byte) []int {
-	starts := []int{0}
-	for i, c := range text[:max(len(text)-1, 0)] {
-		if c == '\n' || c == '\r' && text[i+1] != '\n' {
-			starts = append(starts, i+1)
-		}
-	}
-	return starts
-}
-
-func lineAt(text []byte, starts []int, line int) []byte {
-	if line < 1 || line > len(starts) {
-		return nil
-	}
-	if line < len(starts) {
-		text = text[:starts[line]]
-	}
-	return bytes.TrimRight(text[starts[line-1]:], blanks)
-}
-
 // locator follows field paths through the nodes of one document.
 type locator struct {
 	tree     any
-	keys     map[*yaml.Node]map[string]member
+	keys     map[*yaml.Node]map[string]yamljson.Member
 	embedded map[*yaml.Node]*yaml.Node
 }
 
 func (l *locator) lineOf(node *yaml.Node, field string) int {
 	line, linesAbove := node.Line, 0
 	for _, step := range fieldpath.Resolve(l.tree, field).Steps {
-		if node = dealias(node); node.Kind == yaml.ScalarNode {
+		if node = yamljson.Dealias(node); node.Kind == yaml.ScalarNode {
 			linesAbove += node.Line
 			if node = l.documentIn(node); node == nil {
 				break
@@ -118,7 +98,7 @@ func (l *locator) lineOf(node *yaml.Node, field string) int {
 			node = node.Content[step.Index]
 			line = linesAbove + node.Line
 		} else if entry, found := l.keysOf(node)[step.Key]; found {
-			node, line = entry.value, linesAbove+entry.key.Line
+			node, line = entry.Value, linesAbove+entry.Key.Line
 		} else {
 			break
 		}
@@ -126,12 +106,12 @@ func (l *locator) lineOf(node *yaml.Node, field string) int {
 	return line
 }
 
-func (l *locator) keysOf(node *yaml.Node) map[string]member {
+func (l *locator) keysOf(node *yaml.Node) map[string]yamljson.Member {
 	if l.keys[node] == nil {
-		l.keys[node] = map[string]member{}
-		entries, _ := newConverter(0).members(node, 0)
+		l.keys[node] = map[string]yamljson.Member{}
+		entries, _ := yamljson.MembersOf(node)
 		for _, entry := range entries {
-			l.keys[node][entry.name] = entry
+			l.keys[node][entry.Name] = entry
 		}
 	}
 	return l.keys[node]
@@ -141,7 +121,7 @@ func (l *locator) keysOf(node *yaml.Node) map[string]member {
 func (l *locator) documentIn(node *yaml.Node) *yaml.Node {
 	if _, parsed := l.embedded[node]; !parsed && node.Style&yaml.LiteralStyle != 0 {
 		l.embedded[node] = nil
-		if roots, _ := decodeYAML(strings.NewReader(node.Value)); len(roots) > 0 {
+		if roots, _ := yamljson.Parse(context.Background(), []byte(node.Value)); len(roots) > 0 {
 			l.embedded[node] = roots[0]
 		}
 	}

@@ -12,6 +12,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/fieldgate/fieldgate/internal/object/yamljson"
 )
 
 func read(text string) []*Document {
@@ -124,7 +126,7 @@ func TestForms(t *testing.T) {
 }
 
 func TestOversizedDocumentIsRefused(t *testing.T) {
-	got := outline(read(pod(strings.Repeat("a", maxDocumentBytes)) + "---\n" + pod("b")))
+	got := outline(read(pod(strings.Repeat("a", yamljson.MaxBytes)) + "---\n" + pod("b")))
 	if len(got) != 2 || !strings.Contains(got[0], "limit of 8 MiB") || got[1] != "6 Pod/b" {
 		t.Errorf("got %.200q", got)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 
+	"github.com/fieldgate/fieldgate/internal/object/yamljson"
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 )
 
@@ -56,7 +57,7 @@ func compareWithKubectl(t *testing.T, name, text string) (objects int) {
 			want = append(want, object)
 		}
 	}
-	_, isRepeat := errors.AsType[*repeatedKeyError](fault)
+	isRepeat := hasCause(fault, yamljson.DuplicateKey)
 	switch {
 	case isRepeat:
 		// kubectl leaves these to the server's strict field validation.

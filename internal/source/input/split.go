@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"io"
 	"iter"
+
+	"github.com/fieldgate/fieldgate/internal/object/yamljson"
 )
 
 const (
-	// maxDocumentBytes is well above the 3 MiB that an API server accepts.
-	maxDocumentBytes = 8 << 20
 	// A list of more than longListBytes is read an item at a time.
 	longListBytes = 256 << 10
 	// lineHeadBytes is how much of each line the splitter sees.
@@ -143,8 +143,8 @@ func hasContent(line []byte) bool {
 
 func (s *splitter) emit(within span, chunk Chunk) (err error) {
 	chunk.file, chunk.line = s.file, within.line
-	if within.size() > maxDocumentBytes {
-		chunk.fault = fmt.Errorf("the document has %d bytes, more than the limit of %d MiB", within.size(), maxDocumentBytes>>20)
+	if within.size() > yamljson.MaxBytes {
+		chunk.fault = yamljson.TooLarge(within.size())
 	} else if chunk.text, err = s.read(within); err != nil {
 		return err
 	} else if !bytes.HasSuffix(chunk.text, []byte("\n")) {

@@ -3,6 +3,8 @@ package input
 import (
 	"bytes"
 	"regexp"
+
+	"github.com/fieldgate/fieldgate/internal/object/yamljson"
 )
 
 var anchorStart = regexp.MustCompile(`[:,\[-] +&[\w-]+(\s|$)`)
@@ -18,7 +20,7 @@ func (s *splitter) splitYAML(document span) error {
 	}
 	of, isList := s.listAround(document, items, false)
 	// One item may refer to an anchor in another.
-	if !isList || anchored && document.size() <= maxDocumentBytes {
+	if !isList || anchored && document.size() <= yamljson.MaxBytes {
 		return s.emit(document, Chunk{})
 	}
 	item := items

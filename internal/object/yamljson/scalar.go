@@ -1,8 +1,7 @@
-package input
+package yamljson
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -21,8 +20,7 @@ type scalar struct {
 var (
 	// mayBeNumber matches all that YAML 1.1 could take for a number, and a little more.
 	mayBeNumber = regexp.MustCompile(`^[-+_]*(0_*[xXoObB][-+0-9a-fA-F_]+|[0-9_]*\.?[0-9_]*([eE][-+0-9_]+)?|\.(?i:inf|nan))$`)
-
-	errNotJSON = errors.New("the value does not fit its tag, or is a number that JSON cannot hold; quote it if it is text")
+	standardTag = regexp.MustCompile(`^!![a-z]+$`)
 )
 
 // readScalar reads a scalar as kubectl does, which is by YAML 1.1: yes is true and
@@ -49,7 +47,7 @@ func readScalar(node *yaml.Node) (scalar, error) {
 	case value == "-" || !strings.Contains("0123456789+-.", value[:1]) || !mayBeNumber.MatchString(value):
 		return scalar{value, true}, nil
 	}
-	return readAsKubectl(value)
+	return readAsKubectl(value, node.Line)
 }
 
 func isSmallDecimal(text string) bool {
@@ -58,16 +56,16 @@ func isSmallDecimal(text string) bool {
 }
 
 func readTagged(node *yaml.Node) (scalar, error) {
-	if !strings.HasPrefix(node.Tag, "!!") {
+	if !standardTag.MatchString(node.Tag) {
 		return scalar{node.Value, true}, nil
 	}
-	return readAsKubectl(fmt.Sprintf("%s %+q", node.Tag, node.Value))
+	return readAsKubectl(fmt.Sprintf("%s %+q", node.Tag, node.Value), node.Line)
 }
 
-func readAsKubectl(source string) (value scalar, err error) {
+func readAsKubectl(source string, line int) (value scalar, err error) {
 	converted, err := kubectlyaml.YAMLToJSON([]byte("- " + source))
 	if err != nil {
-		return value, errNotJSON
+		return value, &Error{Line: line, Reason: "the value does not fit its tag, or is a number that JSON cannot hold; quote it if it is text"}
 	}
 	converted = converted[1 : len(converted)-1]
 	if value.isText = converted[0] == '"'; value.isText {
@@ -77,8 +75,9 @@ func readAsKubectl(source string) (value scalar, err error) {
 	return scalar{text: string(converted)}, nil
 }
 
-func isNull(node *yaml.Node) bool {
-	if node = dealias(node); node.Kind != yaml.ScalarNode {
+// IsNull says whether a node is null, empty, or an alias of such a node.
+func IsNull(node *yaml.Node) bool {
+	if node = Dealias(node); node.Kind != yaml.ScalarNode {
 		return false
 	}
 	value, _ := readScalar(node)
@@ -90,13 +89,13 @@ func readKey(node *yaml.Node) (string, error) {
 	switch {
 	case node.Kind == yaml.MappingNode && node.Style&yaml.FlowStyle != 0:
 		// {{ .Values.name }} parses as a mapping whose key is a mapping.
-		return "", errTemplate
+		return "", templateAt(node.Line)
 	case node.Kind != yaml.ScalarNode:
-		return "", errors.New("a key must be text, not a list or a mapping")
+		return "", &Error{Line: node.Line, Reason: "a key must be text, not a list or a mapping"}
 	}
 	key, err := readScalar(node)
 	if key == (scalar{text: "null"}) {
-		return "", errors.New("a key must be text, not null; quote it")
+		return "", &Error{Line: node.Line, Reason: "a key must be text, not null; quote it"}
 	}
 	return key.text, err
 }
