@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/fieldgate/fieldgate/internal/audit"
-	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/report"
+	"github.com/fieldgate/fieldgate/internal/scan/audit"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/knative"
 )
@@ -69,18 +69,18 @@ func (c *auditCommand) run(command *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	report, err := c.output.newReport(command, set, output.Options{Grouped: true, Change: change})
+	results, err := c.output.newReport(command, set, report.Options{Grouped: true, Change: change})
 	if err != nil {
 		return err
 	}
 	if c.options.Cluster, err = c.connection.config(); err != nil {
 		return err
 	}
-	if err := audit.Run(command.Context(), c.options, report); err != nil {
+	if err := audit.Run(command.Context(), c.options, results); err != nil {
 		return err
 	}
-	status := conclude(report)
-	if report.Judged() == 0 {
+	status := conclude(results)
+	if results.Judged() == 0 {
 		command.PrintErrln("fieldgate: warning: nothing was checked, as no object that a validator judges was found")
 	}
 	return status

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fieldgate/fieldgate/internal/check"
-	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/report"
+	"github.com/fieldgate/fieldgate/internal/scan/check"
 	"github.com/fieldgate/fieldgate/internal/source/input"
 	"github.com/fieldgate/fieldgate/internal/text/suggest"
 	"github.com/fieldgate/fieldgate/validators"
@@ -71,25 +71,25 @@ func (c *checkCommand) run(command *cobra.Command, paths []string) error {
 	if err := c.complete(command, paths, set); err != nil {
 		return err
 	}
-	report, err := c.output.newReport(command, set, output.Options{Policies: len(c.options.Policies) > 0})
+	results, err := c.output.newReport(command, set, report.Options{Policies: len(c.options.Policies) > 0})
 	if err != nil {
 		return err
 	}
 	collectGarbageLessOften()
-	if err := check.Run(command.Context(), c.options, report); err != nil {
+	if err := check.Run(command.Context(), c.options, results); err != nil {
 		return err
 	}
 
-	status := conclude(report)
+	status := conclude(results)
 	if _, isStatus := errors.AsType[exitStatus](status); status != nil && !isStatus {
 		return status
 	}
 	switch {
-	case report.Violations > 0:
+	case results.Violations > 0:
 		return exitInvalid
-	case report.Judged() > 0 || len(report.SkippedKinds) > 0 && len(c.options.Policies) > 0:
+	case results.Judged() > 0 || len(results.SkippedKinds) > 0 && len(c.options.Policies) > 0:
 		return status
-	case len(report.SkippedKinds) == 0:
+	case len(results.SkippedKinds) == 0:
 		return fmt.Errorf("nothing to check: found no Kubernetes object in %s", strings.Join(c.options.Paths, ", "))
 	}
 	command.PrintErrln("fieldgate: warning: nothing was checked, as every object was skipped; custom resources need their CRDs, from --crds")

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
-	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -187,7 +187,7 @@ func TestBugReports(t *testing.T) {
 			t.Errorf("%s: got status %d and %+v, want %s", want.Args[0], outcome.status, got, want.Result)
 		}
 		for _, field := range want.Fields {
-			if !slices.ContainsFunc(got.Errors, func(f output.Finding) bool { return fieldpath.Within(f.Field, field) && f.Line > 0 }) {
+			if !slices.ContainsFunc(got.Errors, func(f scan.Finding) bool { return fieldpath.Within(f.Field, field) && f.Line > 0 }) {
 				t.Errorf("%s: no finding at %s in %+v", want.Args[0], field, got.Errors)
 			}
 		}

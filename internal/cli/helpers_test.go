@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/scan"
 )
 
 const loafCRD = `apiVersion: apiextensions.k8s.io/v1
@@ -95,8 +95,8 @@ func runCommand(t testing.TB, stdin string, args ...string) commandOutcome {
 }
 
 type jsonReport struct {
-	Results []output.Result `json:"results"`
-	output.Totals
+	Results []scan.Result `json:"results"`
+	scan.Totals
 }
 
 func (o commandOutcome) report(t testing.TB) jsonReport {

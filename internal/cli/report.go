@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/violations"
-	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/report"
 )
 
 type reportCommand struct {
@@ -55,16 +55,16 @@ func (c *reportCommand) run(command *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	report, err := c.output.newReport(command, set, output.Options{Grouped: true, FindingsOnly: true, Policies: true})
+	results, err := c.output.newReport(command, set, report.Options{Grouped: true, FindingsOnly: true, Policies: true})
 	if err != nil {
 		return err
 	}
-	audit := &violations.Audit{Report: report, Rules: allRules(set), Namespace: c.connection.chosenNamespace(), Constraints: c.constraints}
+	audit := &violations.Audit{Results: results, Rules: allRules(set), Namespace: c.connection.chosenNamespace(), Constraints: c.constraints}
 	if err := c.read(command, audit); err != nil {
 		return err
 	}
-	status := conclude(report)
-	if status == nil && report.Violations > 0 {
+	status := conclude(results)
+	if status == nil && results.Violations > 0 {
 		return exitInvalid
 	}
 	return status

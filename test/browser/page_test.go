@@ -17,7 +17,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/report"
+	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
@@ -30,19 +31,20 @@ func page(t *testing.T, findings int) []byte {
 	t.Helper()
 	var text bytes.Buffer
 	rule := &validators.Rule{ID: "bakery/size", Summary: "A loaf fits the oven."}
-	report, err := output.New("html", &text, output.Options{Command: "audit", Change: "a smaller oven", Rules: []*validators.Rule{rule}})
+	sink, err := report.New("html", &text, report.Options{Command: "audit", Change: "a smaller oven", Rules: []*validators.Rule{rule}})
+	results := scan.NewResults(sink)
 	for i := 0; i < findings && err == nil; i++ {
-		finding := output.Finding{Finding: validators.Finding{Field: "spec.size", Rule: rule.ID, Message: "must be at most 5"}, New: i%10 == 0}
+		finding := scan.Finding{Finding: validators.Finding{Field: "spec.size", Rule: rule.ID, Message: "must be at most 5"}, New: i%10 == 0}
 		if i == 1 {
 			finding.Message = markup
 		}
-		err = report.Add(output.Result{
+		err = results.Add(scan.Result{
 			Kind: "Loaf", Namespace: fmt.Sprint("team-", min(i%1000, 500)), Name: fmt.Sprint("loaf-", i),
-			Result: validators.Invalid, Errors: []output.Finding{finding},
+			Result: validators.Invalid, Errors: []scan.Finding{finding},
 		})
 	}
 	if err == nil {
-		err = report.Close()
+		err = results.Close()
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -14,13 +14,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/test/cluster"
 )
 
 type commandReport struct {
-	Results []output.Result `json:"results"`
-	output.Totals
+	Results []scan.Result `json:"results"`
+	scan.Totals
 	status int
 }
 
@@ -179,7 +179,7 @@ func TestAuditAndReport(t *testing.T) {
 		must(t, err)
 		eventually(t, func() error {
 			report := reportOf(t, "audit", "--kubeconfig", kubeconfig)
-			refused := slices.ContainsFunc(report.Results, func(r output.Result) bool {
+			refused := slices.ContainsFunc(report.Results, func(r scan.Result) bool {
 				return r.Kind == "Shoot" && r.Result == "unchecked" && strings.Contains(r.Reason, "forbidden")
 			})
 			if report.status != 2 || !refused || countOf(report, "Gadget") != 10 {
@@ -191,7 +191,7 @@ func TestAuditAndReport(t *testing.T) {
 }
 
 func countOf(report commandReport, kind string) int {
-	return len(slices.DeleteFunc(slices.Clone(report.Results), func(r output.Result) bool { return r.Kind != kind }))
+	return len(slices.DeleteFunc(slices.Clone(report.Results), func(r scan.Result) bool { return r.Kind != kind }))
 }
 
 const gadgetReader = `

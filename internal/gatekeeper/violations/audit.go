@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
-	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
@@ -28,7 +28,7 @@ var findingMessage = regexp.MustCompile(`^([a-z0-9-]+/[a-z0-9-]+): (?:((?:[^ \[]
 
 // Audit gathers the violations of one audit by object, and adds them to a report.
 type Audit struct {
-	Report *output.Report
+	Results *scan.Results
 	// Rules tell warnings from errors, which Gatekeeper does not record.
 	Rules []*validators.Rule
 	// Namespace and Constraints, if set, choose among the violations. Constraints
@@ -36,9 +36,9 @@ type Audit struct {
 	Namespace   string
 	Constraints []string
 
-	results map[object]*output.Result
+	results map[object]*scan.Result
 	// gaps are what could not be read.
-	gaps []output.Result
+	gaps []scan.Result
 }
 
 type object struct {
@@ -76,11 +76,11 @@ func (a *Audit) add(v violation) {
 		return
 	}
 	if a.results == nil {
-		a.results = map[object]*output.Result{}
+		a.results = map[object]*scan.Result{}
 	}
 	result := a.results[v.object]
 	if result == nil {
-		result = &output.Result{
+		result = &scan.Result{
 			APIVersion: v.kind.GroupVersion().String(), Kind: v.kind.Kind, Namespace: v.namespace, Name: v.name, Result: validators.Valid,
 		}
 		a.results[v.object] = result
@@ -94,17 +94,17 @@ func (a *Audit) add(v violation) {
 	case isUnchecked:
 		result.Result, result.Reason = validators.Unchecked, reason
 	case v.finding != nil && a.isWarning(v.finding.Rule):
-		result.Warnings = append(result.Warnings, output.Finding{Finding: *v.finding})
+		result.Warnings = append(result.Warnings, scan.Finding{Finding: *v.finding})
 	default:
 		if v.finding != nil {
-			result.Errors = append(result.Errors, output.Finding{Finding: *v.finding})
+			result.Errors = append(result.Errors, scan.Finding{Finding: *v.finding})
 		}
 		if result.Result == validators.Valid {
 			result.Result = validators.Invalid
 		}
 	}
 	for _, action := range v.actions {
-		result.Violations = append(result.Violations, output.Violation{
+		result.Violations = append(result.Violations, scan.Violation{
 			Constraint: v.constraint, EnforcementPoint: auditPoint, Action: action, Message: v.message,
 		})
 	}
@@ -115,7 +115,7 @@ func (a *Audit) isWarning(ruleID string) bool {
 		slices.ContainsFunc(a.Rules, func(rule *validators.Rule) bool { return rule.ID == ruleID && rule.Warning })
 }
 
-func (a *Audit) addGap(at output.Result, format string, args ...any) {
+func (a *Audit) addGap(at scan.Result, format string, args ...any) {
 	at.Result, at.Reason = validators.Unchecked, fmt.Sprintf(format, args...)
 	a.gaps = append(a.gaps, at)
 }
@@ -130,13 +130,13 @@ func (a *Audit) flush() error {
 	for _, o := range objects {
 		result := a.results[o]
 		result.Errors, result.Warnings = sorted(result.Errors), sorted(result.Warnings)
-		slices.SortFunc(result.Violations, func(x, y output.Violation) int {
+		slices.SortFunc(result.Violations, func(x, y scan.Violation) int {
 			return cmp.Or(cmp.Compare(x.Constraint, y.Constraint), cmp.Compare(x.Message, y.Message), cmp.Compare(x.Action, y.Action))
 		})
 		results = append(results, *result)
 	}
 	for _, result := range results {
-		if err := a.Report.Add(result); err != nil {
+		if err := a.Results.Add(result); err != nil {
 			return err
 		}
 	}
@@ -144,8 +144,8 @@ func (a *Audit) flush() error {
 }
 
 // sorted also drops the repeats that two constraints of one template give.
-func sorted(findings []output.Finding) []output.Finding {
-	slices.SortFunc(findings, func(x, y output.Finding) int {
+func sorted(findings []scan.Finding) []scan.Finding {
+	slices.SortFunc(findings, func(x, y scan.Finding) int {
 		return cmp.Or(fieldpath.Compare(x.Field, y.Field), cmp.Compare(x.Rule, y.Rule), cmp.Compare(x.Message, y.Message), cmp.Compare(x.Type, y.Type))
 	})
 	return slices.Compact(findings)

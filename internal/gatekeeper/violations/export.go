@@ -14,7 +14,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
@@ -90,7 +90,7 @@ func (a *Audit) readRun(name string, text io.Reader) error {
 		var e exported
 		switch err := json.Unmarshal(line, &e); {
 		case err != nil:
-			a.addGap(output.Result{File: name, Line: number}, "line %d of %s is not a record of the export: %v", number, name, err)
+			a.addGap(scan.Result{File: name, Line: number}, "line %d of %s is not a record of the export: %v", number, name, err)
 			continue
 		case e.EventType == "violation_audited":
 			a.addExported(e)
@@ -108,9 +108,9 @@ func (a *Audit) readRun(name string, text io.Reader) error {
 		return fmt.Errorf("%s is not a run of Gatekeeper's disk export", name)
 	}
 	if !complete {
-		a.addGap(output.Result{File: name}, "%s ends before the audit was completed, so violations may be missing", name)
+		a.addGap(scan.Result{File: name}, "%s ends before the audit was completed, so violations may be missing", name)
 	}
-	a.Report.Note("from Gatekeeper's audit of %s", run)
+	a.Results.Note("from Gatekeeper's audit of %s", run)
 	return a.flush()
 }
 

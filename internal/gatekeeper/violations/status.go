@@ -15,7 +15,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/fieldgate/fieldgate/internal/kube"
-	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/scan"
 )
 
 type constraint struct {
@@ -82,7 +82,7 @@ func (a *Audit) ReadStatus(ctx context.Context, config *rest.Config) error {
 		if strings.Contains(kind.Name, "/") {
 			continue
 		}
-		at := output.Result{APIVersion: kube.Constraints.String(), Kind: kind.Kind}
+		at := scan.Result{APIVersion: kube.Constraints.String(), Kind: kind.Kind}
 		var list struct {
 			Items []constraint `json:"items"`
 		}
@@ -105,7 +105,7 @@ func (a *Audit) ReadStatus(ctx context.Context, config *rest.Config) error {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case len(times) > 0:
-		a.Report.Note("from Gatekeeper's audit of %s", slices.Min(times))
+		a.Results.Note("from Gatekeeper's audit of %s", slices.Min(times))
 	case len(a.gaps) == 0:
 		return errors.New("found no constraint that Gatekeeper audits")
 	}
@@ -121,8 +121,8 @@ func (a *Audit) addStatus(c constraint) {
 	}
 	kept := len(c.Status.Violations)
 	if cut := c.Status.TotalViolations - kept; cut > 0 {
-		a.Report.Cut += cut
-		a.Report.Note("%s keeps %d of its %d violations, so %d were cut; --export or 'fieldgate audit' shows all",
+		a.Results.Cut += cut
+		a.Results.Note("%s keeps %d of its %d violations, so %d were cut; --export or 'fieldgate audit' shows all",
 			c.Metadata.Name, kept, c.Status.TotalViolations, cut)
 	}
 }

@@ -8,12 +8,12 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
 // markNew sets apart the findings that the object does not have today.
-func markNew(result *output.Result, today validators.Verdict) {
+func markNew(result *scan.Result, today validators.Verdict) {
 	markNewFindings(result.Errors, today.Errors)
 	markNewFindings(result.Warnings, today.Warnings)
 	result.NewlyInvalid = result.Result == validators.Invalid && today.Result != validators.Invalid
@@ -21,7 +21,7 @@ func markNew(result *output.Result, today validators.Verdict) {
 
 // markNewFindings pairs equal findings first, and then those that differ only in
 // their message, which may name the very version or limit that changes.
-func markNewFindings(planned []output.Finding, today []validators.Finding) {
+func markNewFindings(planned []scan.Finding, today []validators.Finding) {
 	withoutMessage := func(f validators.Finding) validators.Finding {
 		f.Message = ""
 		return f
@@ -68,7 +68,7 @@ func (r *run) unserved(ctx context.Context, kind schema.GroupVersionKind) (findi
 
 // judgeWriters finds the clients that write an object in a version that will be
 // gone. The object itself is listed in one version, whichever they use.
-func (r *run) judgeWriters(ctx context.Context, kind resource, o object, result *output.Result) {
+func (r *run) judgeWriters(ctx context.Context, kind resource, o object, result *scan.Result) {
 	i := slices.IndexFunc(r.changedCRDs, func(c changedCRD) bool { return c.installed.kind() == kind.GroupKind() })
 	if i < 0 {
 		return
@@ -82,7 +82,7 @@ func (r *run) judgeWriters(ctx context.Context, kind resource, o object, result 
 		if finding, found := r.unserved(ctx, written); found {
 			finding.Field = field.NewPath("metadata", "managedFields").Index(index).Child("apiVersion").String()
 			finding.Message = fmt.Sprintf("%q last wrote this object as %s, which the candidate CRD does not serve; move that client to a served version", entry.Manager, written.Version)
-			result.Errors = append(result.Errors, output.Finding{Finding: finding})
+			result.Errors = append(result.Errors, scan.Finding{Finding: finding})
 		}
 	}
 	if result.Result == validators.Valid && len(result.Errors) > 0 {
@@ -104,14 +104,14 @@ func (r *run) judgeStoredVersions(ctx context.Context) error {
 			if finding, found := r.unserved(ctx, c.installed.kind().WithVersion(version)); found {
 				finding.Field = field.NewPath("status", "storedVersions").Index(i).String()
 				finding.Message = "objects may be stored as " + version + ", which the candidate CRD does not serve; migrate them and remove it from this list first"
-				result.Errors = append(result.Errors, output.Finding{Finding: finding, New: true})
+				result.Errors = append(result.Errors, scan.Finding{Finding: finding, New: true})
 			}
 		}
 		if len(result.Errors) == 0 {
 			continue
 		}
 		result.Result, result.NewlyInvalid = validators.Invalid, true
-		if err := r.report.Add(result); err != nil {
+		if err := r.results.Add(result); err != nil {
 			return err
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
@@ -12,7 +12,7 @@ func TestOnlyAFindingWithoutACounterpartIsNew(t *testing.T) {
 	at := func(field, message string) validators.Finding {
 		return validators.Finding{Field: field, Message: message}
 	}
-	var result output.Result
+	var result scan.Result
 	result.SetVerdict(validators.Verdict{Errors: []validators.Finding{at("a", "at most 5"), at("b", "another rule"), at("b", "same"), at("c", "same")}})
 	markNewFindings(result.Errors, []validators.Finding{at("a", "at most 9"), at("b", "same")})
 	var got []bool

@@ -1,10 +1,12 @@
-package output
+package report
 
 import (
 	"bufio"
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/fieldgate/fieldgate/internal/scan"
 )
 
 // The parameters of terminal colours.
@@ -35,18 +37,18 @@ func (t *textFormat) paint(colour, text string) string {
 	return "\x1b[" + colour + "m" + text + "\x1b[0m"
 }
 
-func (t *textFormat) add(r *Result) error {
-	entries := r.entries()
+func (t *textFormat) Add(r *scan.Result) error {
+	entries := entriesOf(r)
 	if len(entries) == 0 {
 		return nil
 	}
 	t.wrote = true
 	for _, e := range entries {
 		if t.Grouped {
-			t.held = append(t.held, groupedEntry{e, t.sectionOf(r, e), shown(r.Namespace), r.label()})
+			t.held = append(t.held, groupedEntry{e, t.sectionOf(r, e), shown(r.Namespace), label(r)})
 			continue
 		}
-		t.writeEntry("", t.paint(bold, r.place(e.line)), r.label(), e)
+		t.writeEntry("", t.paint(bold, place(r, e.line)), label(r), e)
 	}
 	return t.out.Flush()
 }
@@ -66,7 +68,7 @@ func (t *textFormat) writeEntry(indent, place, object string, e entry) {
 	}
 }
 
-func (t *textFormat) finish(totals *Totals) error {
+func (t *textFormat) Finish(totals *scan.Totals) error {
 	t.writeGroups()
 	if t.wrote {
 		fmt.Fprintln(t.out)
@@ -78,8 +80,8 @@ func (t *textFormat) finish(totals *Totals) error {
 	case totals.Summary.Valid == 0:
 		colour = yellow
 	}
-	fmt.Fprintln(t.out, t.paint(colour, totals.headline(t.Options)))
-	for _, remark := range totals.remarks() {
+	fmt.Fprintln(t.out, t.paint(colour, headline(totals, t.Options)))
+	for _, remark := range remarks(totals) {
 		fmt.Fprintln(t.out, remark)
 	}
 	return nil
@@ -102,7 +104,7 @@ type groupedEntry struct {
 	namespace, object string
 }
 
-func (t *textFormat) sectionOf(r *Result, e entry) section {
+func (t *textFormat) sectionOf(r *scan.Result, e entry) section {
 	switch {
 	case e.severity == severityUnchecked:
 		return sectionUnchecked

@@ -11,7 +11,7 @@ import (
 
 	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/embedded"
-	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/source/input"
 	"github.com/fieldgate/fieldgate/internal/stream/parallel"
 	"github.com/fieldgate/fieldgate/validators"
@@ -39,7 +39,7 @@ type Options struct {
 
 type run struct {
 	Options
-	report     *output.Report
+	results    *scan.Results
 	unusable   map[position]error
 	set        *validators.Set
 	old        *oldObjects
@@ -47,8 +47,8 @@ type run struct {
 }
 
 // Run adds a result to the report for each document, in the order of the input.
-func Run(ctx context.Context, options Options, report *output.Report) error {
-	r := &run{Options: options, report: report}
+func Run(ctx context.Context, options Options, results *scan.Results) error {
+	r := &run{Options: options, results: results}
 	files := input.Open(options.Paths, options.Stdin)
 	defer files.Close()
 
@@ -75,7 +75,7 @@ func Run(ctx context.Context, options Options, report *output.Report) error {
 	if err := r.add(world.faults); err != nil {
 		return err
 	}
-	for results := range parallel.Map(files.Chunks(), func(chunk input.Chunk) []output.Result { return r.judgeChunk(ctx, chunk) }) {
+	for results := range parallel.Map(files.Chunks(), func(chunk input.Chunk) []scan.Result { return r.judgeChunk(ctx, chunk) }) {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -84,32 +84,32 @@ func Run(ctx context.Context, options Options, report *output.Report) error {
 		}
 	}
 	if len(r.Old) > 0 && !r.old.paired.Load() {
-		report.Note("no object in --old has the kind, namespace and name of one in the input, so no update was checked")
+		results.Note("no object in --old has the kind, namespace and name of one in the input, so no update was checked")
 	}
 	return nil
 }
 
-func (r *run) add(results []output.Result) error {
+func (r *run) add(results []scan.Result) error {
 	for _, result := range results {
 		if r.gatekeeper != nil && result.Violations == nil {
-			result.Violations = []output.Violation{}
+			result.Violations = []scan.Violation{}
 		}
-		if err := r.report.Add(result); err != nil {
+		if err := r.results.Add(result); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *run) judgeChunk(ctx context.Context, chunk input.Chunk) []output.Result {
-	var results []output.Result
+func (r *run) judgeChunk(ctx context.Context, chunk input.Chunk) []scan.Result {
+	var results []scan.Result
 	for _, d := range chunk.Documents() {
 		results = append(results, r.judge(ctx, d))
 	}
 	return results
 }
 
-func (r *run) judge(ctx context.Context, d *input.Document) output.Result {
+func (r *run) judge(ctx context.Context, d *input.Document) scan.Result {
 	if err := cmp.Or(d.Fault, r.unusable[positionOf(d)]); err != nil {
 		return unchecked(d, err)
 	}
@@ -133,7 +133,7 @@ func (r *run) judge(ctx context.Context, d *input.Document) output.Result {
 			result.Result, result.Reason = validators.Unchecked, "the constraints could not be evaluated: "+err.Error()
 		}
 		for _, violation := range violations {
-			result.Violations = append(result.Violations, output.Violation(violation))
+			result.Violations = append(result.Violations, scan.Violation(violation))
 		}
 	}
 	return result

@@ -123,7 +123,7 @@ func (r *run) loadCRDs(ctx context.Context, files crdFiles) error {
 		}
 	}
 	if len(files.candidates) > 0 && len(r.changedCRDs) == 0 {
-		r.report.Note("no candidate CRD has the group and kind of one that was read from the cluster")
+		r.results.Note("no candidate CRD has the group and kind of one that was read from the cluster")
 	}
 	for _, c := range files.installed {
 		if err := r.known.CRDs.Put(c.json); err != nil {
@@ -166,7 +166,7 @@ func (r *run) loadKnativeSettings(ctx context.Context, kinds []resource) error {
 			warnings, err = r.known.Knative.Put(name, configMap.Data)
 		}
 		for _, warning := range warnings {
-			r.report.Note("ConfigMap %s/%s: %s", r.KnativeNamespace, name, warning)
+			r.results.Note("ConfigMap %s/%s: %s", r.KnativeNamespace, name, warning)
 		}
 		if err == nil {
 			continue
@@ -177,7 +177,7 @@ func (r *run) loadKnativeSettings(ctx context.Context, kinds []resource) error {
 		}
 	}
 	if len(missing) > 0 {
-		r.report.Note("the namespace %s has no %s, so Knative's defaults count", r.KnativeNamespace, strings.Join(missing, ", "))
+		r.results.Note("the namespace %s has no %s, so Knative's defaults count", r.KnativeNamespace, strings.Join(missing, ", "))
 	}
 	return nil
 }

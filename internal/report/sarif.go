@@ -1,4 +1,4 @@
-package output
+package report
 
 import (
 	"bufio"
@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/owenrumney/go-sarif/v2/sarif"
+
+	"github.com/fieldgate/fieldgate/internal/scan"
 )
 
 const projectURL = "https://github.com/fieldgate/fieldgate"
@@ -30,13 +32,13 @@ func newSARIFFormat(out *bufio.Writer, options Options) *sarifFormat {
 	return &sarifFormat{out: out, Options: options, run: run, ruleIndex: map[string]int{}}
 }
 
-func (s *sarifFormat) add(r *Result) error {
-	for _, e := range r.entries() {
+func (s *sarifFormat) Add(r *scan.Result) error {
+	for _, e := range entriesOf(r) {
 		level := "error"
 		if e.severity == severityWarning {
 			level = "warning"
 		}
-		message := joinPresent("; ", append([]string{joinPresent(": ", r.label(), e.field, e.message)}, e.violations...)...)
+		message := joinPresent("; ", append([]string{joinPresent(": ", label(r), e.field, e.message)}, e.violations...)...)
 		result := sarif.NewRuleResult(e.ruleName()).
 			WithRuleIndex(s.describe(e)).
 			WithLevel(level).
@@ -65,7 +67,7 @@ func (s *sarifFormat) describe(e entry) int {
 	return s.ruleIndex[id]
 }
 
-func sarifLocation(r *Result, e entry) *sarif.Location {
+func sarifLocation(r *scan.Result, e entry) *sarif.Location {
 	location := sarif.NewLocation()
 	if r.File != "" {
 		physical := sarif.NewPhysicalLocation().WithArtifactLocation(sarif.NewSimpleArtifactLocation(fileURI(r.File)))
@@ -89,9 +91,9 @@ func fileURI(path string) string {
 	return uri.String()
 }
 
-func (s *sarifFormat) finish(totals *Totals) error {
+func (s *sarifFormat) Finish(totals *scan.Totals) error {
 	invocation := s.run.AddInvocation(totals.Summary.Unchecked == 0)
-	for _, remark := range totals.remarks() {
+	for _, remark := range remarks(totals) {
 		invocation.AddTToolExecutionNotification(sarif.NewNotification().WithLevel("note").WithTextMessage(sarifText.Replace(remark)))
 	}
 	log, err := sarif.New(sarif.Version210)

@@ -12,7 +12,7 @@ import (
 
 	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/embedded"
-	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/source/input"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/customresource"
@@ -30,7 +30,7 @@ type world struct {
 	namespaces [][]byte
 	stdin      io.Reader
 	// faults are the documents of the flags' files that could not be used.
-	faults []output.Result
+	faults []scan.Result
 	// unusable says the same of CRDs among the inputs, which get their result in their turn.
 	unusable map[position]error
 }

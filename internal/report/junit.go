@@ -1,4 +1,4 @@
-package output
+package report
 
 import (
 	"bufio"
@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/stream/spool"
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -38,21 +39,21 @@ type junitOutcome struct {
 	Details string `xml:",chardata"`
 }
 
-func (j *junitFormat) add(r *Result) error {
+func (j *junitFormat) Add(r *scan.Result) error {
 	c := junitCase{
-		Name:  cmp.Or(r.label(), r.place(r.Line)),
+		Name:  cmp.Or(label(r), place(r, r.Line)),
 		Class: shown(cmp.Or(r.File, r.Namespace, "cluster")),
-		File:  r.place(0),
+		File:  place(r, 0),
 		Line:  r.Line,
 	}
-	entries := r.entries()
+	entries := entriesOf(r)
 	var details strings.Builder
 	for _, e := range entries {
 		level := string(e.severity)
 		if e.isNew {
 			level = "new " + level
 		}
-		fmt.Fprintln(&details, joinPresent(": ", r.place(e.line), level, e.sentence()))
+		fmt.Fprintln(&details, joinPresent(": ", place(r, e.line), level, e.sentence()))
 		for _, violation := range e.violations {
 			fmt.Fprintln(&details, "  "+violation)
 		}
@@ -78,7 +79,7 @@ func (j *junitFormat) add(r *Result) error {
 	return err
 }
 
-func (j *junitFormat) finish(totals *Totals) error {
+func (j *junitFormat) Finish(totals *scan.Totals) error {
 	defer j.cases.Close()
 	counts := fmt.Sprintf(`name="fieldgate %s" tests="%d" failures="%d" errors="%d" skipped="%d"`, j.Command, j.tests, j.failures, j.errors, j.skipped)
 	fmt.Fprintf(j.out, "%s<testsuites %s>\n  <testsuite %[2]s>\n", xml.Header, counts)
@@ -86,7 +87,7 @@ func (j *junitFormat) finish(totals *Totals) error {
 		return err
 	}
 	fmt.Fprint(j.out, "    <system-out>")
-	summary := append([]string{totals.headline(j.Options)}, totals.remarks()...)
+	summary := append([]string{headline(totals, j.Options)}, remarks(totals)...)
 	if err := xml.EscapeText(j.out, []byte(strings.Join(summary, "\n"))); err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
 
-	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/scan"
 )
 
 // coveredGroups have validators of their own. Like its template, the custom
@@ -60,10 +60,10 @@ func (r *run) reportUnreachable(failures map[schema.GroupVersion]error) error {
 	byName := func(a, b schema.GroupVersion) int { return cmp.Compare(a.String(), b.String()) }
 	for _, version := range slices.SortedFunc(maps.Keys(failures), byName) {
 		if !slices.Contains(coveredGroups, version.Group) {
-			r.report.Note("the API %s did not answer, and was left out: %v", version, failures[version])
+			r.results.Note("the API %s did not answer, and was left out: %v", version, failures[version])
 			continue
 		}
-		err := r.addUnchecked(output.Result{APIVersion: version.String()}, "the API %s did not answer: %v", version, failures[version])
+		err := r.addUnchecked(scan.Result{APIVersion: version.String()}, "the API %s did not answer: %v", version, failures[version])
 		if err != nil {
 			return err
 		}

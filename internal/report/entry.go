@@ -1,5 +1,4 @@
-// Package output writes the results of check, audit and report in each format.
-package output
+package report
 
 import (
 	"cmp"
@@ -7,65 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/text/printable"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
-// Result is the verdict on one object, or on something that could not be read.
-type Result struct {
-	// File and Line are empty for an object in a cluster.
-	File       string            `json:"file"`
-	Line       int               `json:"line"`
-	APIVersion string            `json:"apiVersion"`
-	Kind       string            `json:"kind"`
-	Namespace  string            `json:"namespace"`
-	Name       string            `json:"name"`
-	Result     validators.Result `json:"result"`
-	Reason     string            `json:"reason,omitempty"`
-	// NewlyInvalid says that the object is invalid only after the planned change.
-	NewlyInvalid bool      `json:"newlyInvalid,omitempty"`
-	Errors       []Finding `json:"errors"`
-	Warnings     []Finding `json:"warnings"`
-	// Violations is nil unless constraints were evaluated.
-	Violations []Violation `json:"violations,omitzero"`
-	// Source is the text at Line, where that explains the Reason.
-	Source string `json:"-"`
-}
-
-// Finding is a validator's finding with its place.
-type Finding struct {
-	validators.Finding
-	Line int `json:"line,omitempty"`
-	// New says that the finding appears only after the planned change.
-	New bool `json:"new,omitempty"`
-	// Source is the text at Line, if it may be shown.
-	Source string `json:"-"`
-}
-
-// Violation is what one constraint says of an object at one enforcement point.
-type Violation struct {
-	Constraint       string `json:"constraint"`
-	EnforcementPoint string `json:"enforcementPoint"`
-	Action           string `json:"action"`
-	Message          string `json:"message"`
-}
-
-// SetVerdict fills in the result, its reason and its findings.
-func (r *Result) SetVerdict(verdict validators.Verdict) {
-	r.Result, r.Reason = verdict.Result, verdict.Reason
-	r.Errors, r.Warnings = wrap(verdict.Errors), wrap(verdict.Warnings)
-}
-
-func wrap(findings []validators.Finding) []Finding {
-	wrapped := make([]Finding, len(findings))
-	for i, finding := range findings {
-		wrapped[i].Finding = finding
-	}
-	return wrapped
-}
-
 // label names the object on one line: "Shoot garden-a/web".
-func (r *Result) label() string {
+func label(r *scan.Result) string {
 	name := r.Name
 	if r.Namespace != "" && name != "" {
 		name = r.Namespace + "/" + name
@@ -74,7 +21,7 @@ func (r *Result) label() string {
 }
 
 // place is "file:line", or as much of that as is known.
-func (r *Result) place(line int) string {
+func place(r *scan.Result, line int) string {
 	if r.File == "" || line == 0 {
 		return printable.Text(r.File)
 	}
@@ -114,16 +61,16 @@ func joinPresent(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
-func (r *Result) entries() []entry {
+func entriesOf(r *scan.Result) []entry {
 	var entries []entry
 	if r.Result == validators.Unchecked {
 		entries = append(entries, entry{severity: severityUnchecked, message: shown(r.Reason), line: r.Line, source: shown(r.Source)})
 	}
 	for _, finding := range r.Errors {
-		entries = append(entries, r.entryOf(finding, severityError))
+		entries = append(entries, entryOf(r, finding, severityError))
 	}
 	for _, finding := range r.Warnings {
-		entries = append(entries, r.entryOf(finding, severityWarning))
+		entries = append(entries, entryOf(r, finding, severityWarning))
 	}
 	if len(r.Violations) == 0 {
 		return entries
@@ -149,7 +96,7 @@ func (r *Result) entries() []entry {
 	return entries
 }
 
-func (r *Result) entryOf(f Finding, level severity) entry {
+func entryOf(r *scan.Result, f scan.Finding, level severity) entry {
 	return entry{
 		severity: level, rule: shown(f.Rule), field: shown(f.Field), message: shown(f.Message),
 		line: cmp.Or(f.Line, r.Line), source: shown(f.Source), isNew: f.New, preexisting: f.Preexisting,

@@ -1,12 +1,6 @@
-package output
+package scan
 
 import (
-	"cmp"
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
-
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/fieldgate/fieldgate/validators"
@@ -69,56 +63,3 @@ func (t *Totals) countSkipped(r *Result) {
 
 // Judged is the number of results that were not skipped.
 func (t *Totals) Judged() int { return t.Summary.Valid + t.Summary.Invalid + t.Summary.Unchecked }
-
-// headline is the summary in one line.
-func (t *Totals) headline(options Options) string {
-	s := t.Summary
-	line := fmt.Sprintf("%d invalid", s.Invalid)
-	if options.Change != "" {
-		line += fmt.Sprintf(" (%d newly)", t.NewlyInvalid)
-	}
-	line += fmt.Sprintf(", %d unchecked", s.Unchecked)
-	if !options.FindingsOnly {
-		line = fmt.Sprintf("%d valid, %s, %d skipped", s.Valid, line, s.Skipped)
-	}
-	if t.Warnings > 0 {
-		line += "; " + Plural(t.Warnings, "warning")
-	}
-	if t.Violations > 0 || options.Policies {
-		line += "; " + Plural(t.Violations, "violation")
-	}
-	return line
-}
-
-// remarks are the lines that follow the headline.
-func (t *Totals) remarks() []string {
-	var skipped, lines []string
-	for _, kind := range byCount(t.SkippedKinds) {
-		skipped = append(skipped, fmt.Sprintf("%d %s", t.SkippedKinds[kind], shown(kind)))
-	}
-	if len(skipped) > 0 {
-		lines = append(lines, "Skipped, as no validator or CRD covers them: "+strings.Join(skipped, ", "))
-	}
-	if t.NotKubernetes > 0 {
-		lines = append(lines, "Skipped, as not Kubernetes objects: "+Plural(t.NotKubernetes, "document"))
-	}
-	for _, note := range t.Notes {
-		lines = append(lines, "Note: "+shown(note))
-	}
-	return lines
-}
-
-// byCount lists keys from the most frequent down.
-func byCount(counts map[string]int) []string {
-	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
-		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
-	})
-}
-
-// Plural writes a count with its noun.
-func Plural(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
-}

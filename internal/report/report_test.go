@@ -1,4 +1,4 @@
-package output
+package report
 
 import (
 	"encoding/json"
@@ -10,26 +10,28 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/owenrumney/go-sarif/v2/sarif"
 
+	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
-func finding(field, message string, line int) []Finding {
-	return []Finding{{Finding: validators.Finding{Field: field, Rule: "a/size", Message: message}, Line: line, Source: "  size: 7"}}
+func finding(field, message string, line int) []scan.Finding {
+	return []scan.Finding{{Finding: validators.Finding{Field: field, Rule: "a/size", Message: message}, Line: line, Source: "  size: 7"}}
 }
 
-var results = []Result{
+var results = []scan.Result{
 	{File: "my dir/a.yaml", Line: 1, Kind: "Loaf", Namespace: "shop", Name: "big", Result: validators.Invalid, Errors: finding("spec.size", "at most 5", 7),
-		Violations: []Violation{{"sizes", "audit", "dryrun", "a/size: spec.size: at most 5"}, {"owners", "audit", "warn", "needs an owner"}}},
+		Violations: []scan.Violation{{Constraint: "sizes", EnforcementPoint: "audit", Action: "dryrun", Message: "a/size: spec.size: at most 5"}, {Constraint: "owners", EnforcementPoint: "audit", Action: "warn", Message: "needs an owner"}}},
 	{File: "b.yaml", Line: 1, Kind: "Loaf", Name: "odd", Result: validators.Valid, Warnings: finding("spec.size", "better even", 4)},
 	{File: "b.yaml", Line: 9, Result: validators.Unchecked, Reason: "syntax error"},
 	{File: "c.yaml", Line: 1, APIVersion: "apps/v1", Kind: "Deployment", Name: "web", Result: validators.Skipped},
 }
 
-func write(t *testing.T, format string, options Options, results ...Result) string {
+func write(t *testing.T, format string, options Options, results ...scan.Result) string {
 	t.Helper()
 	var out strings.Builder
 	options.Rules = []*validators.Rule{{ID: "a/size", Summary: "The size fits."}}
-	report, err := New(format, &out, options)
+	sink, err := New(format, &out, options)
+	report := scan.NewResults(sink)
 	for _, result := range results {
 		err = errors.Join(err, report.Add(result))
 	}
@@ -120,9 +122,9 @@ func TestJUnit(t *testing.T) {
 
 func TestTextFromObjectsStaysText(t *testing.T) {
 	const odd = "\x1b[2J\u009b\u202e\x7f\x00\r\nforged</script><b>]]>"
-	oddFinding := []Finding{{Finding: validators.Finding{Field: odd, Rule: odd, Message: odd}, Source: odd}}
-	oddResults := []Result{
-		{File: odd, Kind: odd, Namespace: odd, Name: odd, Result: validators.Invalid, Errors: oddFinding, Violations: []Violation{{odd, odd, odd, odd}}},
+	oddFinding := []scan.Finding{{Finding: validators.Finding{Field: odd, Rule: odd, Message: odd}, Source: odd}}
+	oddResults := []scan.Result{
+		{File: odd, Kind: odd, Namespace: odd, Name: odd, Result: validators.Invalid, Errors: oddFinding, Violations: []scan.Violation{{Constraint: odd, EnforcementPoint: odd, Action: odd, Message: odd}}},
 		{Result: validators.Unchecked, Reason: odd, Source: odd},
 		{APIVersion: odd + "/v1", Kind: odd, Result: validators.Skipped},
 	}
@@ -137,7 +139,7 @@ func TestTextFromObjectsStaysText(t *testing.T) {
 			}
 		}
 	}
-	var exact struct{ Results []Result }
+	var exact struct{ Results []scan.Result }
 	if err := json.Unmarshal([]byte(write(t, "json", Options{}, oddResults...)), &exact); err != nil || exact.Results[0].Name != odd {
 		t.Errorf("JSON changed the name: %+v, %v", exact, err)
 	}
@@ -149,7 +151,8 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("disk full") }
 
 func TestAFailedWriteIsAnError(t *testing.T) {
 	for _, format := range Formats {
-		report, _ := New(format, fullDisk{}, Options{})
+		sink, _ := New(format, fullDisk{}, Options{})
+		report := scan.NewResults(sink)
 		if errors.Join(report.Add(results[0]), report.Close()) == nil {
 			t.Errorf("%s: no error", format)
 		}

@@ -1,4 +1,4 @@
-package output
+package report
 
 import (
 	"bufio"
@@ -9,6 +9,8 @@ import (
 	"encoding/json"
 	"html"
 	"strings"
+
+	"github.com/fieldgate/fieldgate/internal/scan"
 )
 
 var (
@@ -53,25 +55,25 @@ type pageRow struct {
 	Details   []string `json:"details,omitempty"`
 }
 
-func (h *htmlFormat) add(r *Result) error {
-	for _, e := range r.entries() {
+func (h *htmlFormat) Add(r *scan.Result) error {
+	for _, e := range entriesOf(r) {
 		if _, explained := h.rules[e.ruleName()]; !explained {
 			summary, why := h.explain(e)
 			h.rules[e.ruleName()] = pageRule{summary, why}
 		}
 		h.rows = append(h.rows, pageRow{
-			Severity: e.severity, New: e.isNew, Namespace: cmp.Or(shown(r.Namespace), "(none)"), Object: r.label(),
-			Place: r.place(e.line), Rule: e.ruleName(), Field: e.field, Message: e.message, Details: e.violations,
+			Severity: e.severity, New: e.isNew, Namespace: cmp.Or(shown(r.Namespace), "(none)"), Object: label(r),
+			Place: place(r, e.line), Rule: e.ruleName(), Field: e.field, Message: e.message, Details: e.violations,
 		})
 	}
 	return nil
 }
 
-func (h *htmlFormat) finish(totals *Totals) error {
+func (h *htmlFormat) Finish(totals *scan.Totals) error {
 	// Marshal escapes "<", so no text can end the script element that holds the data.
 	data, err := json.Marshal(pageData{
 		Change:  shown(h.Change),
-		Remarks: append([]string{}, totals.remarks()...),
+		Remarks: append([]string{}, remarks(totals)...),
 		Rules:   h.rules,
 		Rows:    append([]pageRow{}, h.rows...),
 	})
@@ -83,7 +85,7 @@ func (h *htmlFormat) finish(totals *Totals) error {
 	_, err = strings.NewReplacer(
 		"$TITLE", html.EscapeString("fieldgate "+h.Command),
 		"$VERSION", html.EscapeString(h.Version),
-		"$HEADLINE", html.EscapeString(totals.headline(h.Options)),
+		"$HEADLINE", html.EscapeString(headline(totals, h.Options)),
 		"$POLICY", "default-src 'none'; style-src "+hashSource(style)+"; script-src "+hashSource(script),
 		"$STYLE", style,
 		"$SCRIPT", script,

@@ -1,4 +1,4 @@
-package output
+package report
 
 import (
 	"bufio"
@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/text/printable"
 )
 
@@ -15,12 +16,12 @@ type jsonFormat struct {
 	started bool
 }
 
-func (j *jsonFormat) add(r *Result) error {
+func (j *jsonFormat) Add(r *scan.Result) error {
 	if r.Errors == nil {
-		r.Errors = []Finding{}
+		r.Errors = []scan.Finding{}
 	}
 	if r.Warnings == nil {
-		r.Warnings = []Finding{}
+		r.Warnings = []scan.Finding{}
 	}
 	line, err := json.Marshal(r)
 	if err != nil {
@@ -34,7 +35,7 @@ func (j *jsonFormat) add(r *Result) error {
 	return err
 }
 
-func (j *jsonFormat) finish(totals *Totals) error {
+func (j *jsonFormat) Finish(totals *scan.Totals) error {
 	members, err := json.Marshal(totals)
 	if err != nil {
 		return err

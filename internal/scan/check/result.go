@@ -5,19 +5,19 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/source/input"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
-func resultFor(d *input.Document) output.Result {
-	return output.Result{
+func resultFor(d *input.Document) scan.Result {
+	return scan.Result{
 		File: d.File, Line: d.Line,
 		APIVersion: d.APIVersion, Kind: d.Kind, Namespace: d.Namespace, Name: cmp.Or(d.Name, d.GenerateName),
 	}
 }
 
-func unchecked(d *input.Document, cause error) output.Result {
+func unchecked(d *input.Document, cause error) scan.Result {
 	result := resultFor(d)
 	result.Result, result.Reason = validators.Unchecked, cause.Error()
 	if d.Fault != nil && !d.Mentions("kind: Secret", `"Secret"`) {
@@ -26,7 +26,7 @@ func unchecked(d *input.Document, cause error) output.Result {
 	return result
 }
 
-func locate(d *input.Document, findings []output.Finding) {
+func locate(d *input.Document, findings []scan.Finding) {
 	for i := range findings {
 		finding := &findings[i]
 		finding.Line = d.LineOf(finding.Field)

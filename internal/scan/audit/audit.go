@@ -13,7 +13,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/fieldgate/fieldgate/internal/builtin"
-	"github.com/fieldgate/fieldgate/internal/output"
+	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/stream/parallel"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/customresource"
@@ -43,7 +43,7 @@ type Options struct {
 type run struct {
 	Options
 	client   *discovery.DiscoveryClient
-	report   *output.Report
+	results  *scan.Results
 	progress progress
 
 	known builtin.Options
@@ -54,8 +54,8 @@ type run struct {
 
 // Run adds a result to the report for each object that a validator judges, and
 // an unchecked one for whatever it could not read.
-func Run(ctx context.Context, options Options, report *output.Report) (err error) {
-	r := &run{Options: options, report: report, progress: progress{to: options.Progress}}
+func Run(ctx context.Context, options Options, results *scan.Results) (err error) {
+	r := &run{Options: options, results: results, progress: progress{to: options.Progress}}
 	defer r.progress.clear()
 	r.known = builtin.Options{Now: options.Now, CRDs: customresource.NewCatalog(), Knative: knative.NewSettings()}
 	files, err := r.readCRDFiles()
@@ -106,14 +106,14 @@ func (r *run) auditKind(ctx context.Context, kind resource, caption string) erro
 		}
 	}
 	r.showProgress(caption)
-	for result := range parallel.Map(objects, func(o object) output.Result { return r.judge(ctx, kind, o) }) {
+	for result := range parallel.Map(objects, func(o object) scan.Result { return r.judge(ctx, kind, o) }) {
 		if ctx.Err() != nil {
 			break
 		}
 		if result.Result == validators.Skipped {
 			// Such as the ConfigMaps that hold no gardenlet configuration.
-			r.report.Count(result)
-		} else if err := r.report.Add(result); err != nil {
+			r.results.Count(result)
+		} else if err := r.results.Add(result); err != nil {
 			return err
 		}
 		if r.progress.isDue() {
@@ -130,19 +130,19 @@ func (r *run) auditKind(ctx context.Context, kind resource, caption string) erro
 }
 
 func (r *run) showProgress(caption string) {
-	r.progress.show(fmt.Sprintf("%d checked, %d invalid: %s", r.report.Judged(), r.report.Summary.Invalid, caption))
+	r.progress.show(fmt.Sprintf("%d checked, %d invalid: %s", r.results.Judged(), r.results.Summary.Invalid, caption))
 }
 
-func (r resource) result(namespace, name string) output.Result {
-	return output.Result{APIVersion: r.GroupVersion().String(), Kind: r.Kind, Namespace: namespace, Name: name}
+func (r resource) result(namespace, name string) scan.Result {
+	return scan.Result{APIVersion: r.GroupVersion().String(), Kind: r.Kind, Namespace: namespace, Name: name}
 }
 
-func (r *run) addUnchecked(result output.Result, format string, args ...any) error {
+func (r *run) addUnchecked(result scan.Result, format string, args ...any) error {
 	result.Result, result.Reason = validators.Unchecked, fmt.Sprintf(format, args...)
-	return r.report.Add(result)
+	return r.results.Add(result)
 }
 
-func (r *run) judge(ctx context.Context, kind resource, o object) output.Result {
+func (r *run) judge(ctx context.Context, kind resource, o object) scan.Result {
 	result := kind.result(o.metadata.Namespace, o.metadata.Name)
 	result.SetVerdict(r.review(ctx, o.json, r.Parameters))
 	r.judgeWriters(ctx, kind, o, &result)
