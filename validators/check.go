@@ -8,8 +8,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/yaml"
 
-	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
+	"github.com/fieldgate/fieldgate/internal/object/identity"
 	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
 	"github.com/fieldgate/fieldgate/internal/text/printable"
 )
@@ -53,6 +54,22 @@ type report struct {
 	// mistyped holds the fields that could not be decoded.
 	mistyped map[string]bool
 	listKeys func(list string) []string
+	// object is set at the end, if there are findings.
+	object *identity.Object
+}
+
+// finish puts the findings in order and identifies them.
+func (c *Check) finish() *report {
+	r := c.report
+	if len(r.errors)+len(r.warnings) > 0 {
+		r.errors, r.warnings = inStableOrder(r.errors), inStableOrder(r.warnings)
+		r.object = identity.Of(c.Object, identity.Options{ListKeys: r.listKeys, Embedded: func(text string) []byte {
+			document, _ := yaml.YAMLToJSON([]byte(text))
+			return document
+		}})
+		setFingerprints(r.object, r.errors, r.warnings)
+	}
+	return r
 }
 
 const maxMessageBytes = 1024
@@ -186,9 +203,9 @@ func Pinned[T any](c *Check, load func() T) T {
 	return state
 }
 
-// MatchListsBy tells how to pair list items with those of the old object: keys
-// returns the fields that identify an item of the list at a path. Where it returns
-// none, items are paired by name, key, type and the like.
+// MatchListsBy tells how to recognise a list item, in the old object and in a fingerprint:
+// keys returns the fields that identify an item of the list at a path, which must not be
+// secret. Where it returns none, items are known by name, key, type and the like.
 func (c *Check) MatchListsBy(keys func(list string) []string) {
 	c.report.listKeys = keys
 }
@@ -206,7 +223,7 @@ func (c *Check) add(rule *Rule, kind field.ErrorType, at, message string) {
 	finding := Finding{Field: at, Type: kind, Rule: rule.ID, Preexisting: c.preexisting, Ratcheted: c.ratcheted}
 	switch {
 	case c.entry != nil:
-		finding.Entry = fieldpath.Entry(*c.entry)
+		finding.Entry = identity.Entry(*c.entry)
 		message = strconv.Quote(finding.Entry) + ": " + message
 	case len(c.member.Kinds) == 0:
 		// Before About, a validator named the entry by starting its message with it.
@@ -215,8 +232,10 @@ func (c *Check) add(rule *Rule, kind field.ErrorType, at, message string) {
 	}
 	finding.Message = printable.Line(message, maxMessageBytes)
 	if rule.Warning || c.lenient {
+		finding.Severity = SeverityWarning
 		c.report.warnings = append(c.report.warnings, finding)
 	} else {
+		finding.Severity = SeverityError
 		c.report.errors = append(c.report.errors, finding)
 	}
 }

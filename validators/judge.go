@@ -142,7 +142,7 @@ func (m *member) judge(ctx context.Context, request Check, asked string) (found 
 		// With no verdict on the old object, every finding counts as new.
 		return found, ctx.Err()
 	}
-	return found, markPreexisting(found, before, request.Object, request.OldObject)
+	return found, markPreexisting(ctx, found, before)
 }
 
 func panicAsError(err *error) {
@@ -172,6 +172,5 @@ func (m *member) run(ctx context.Context, c Check) (_ *report, err error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	c.report.errors, c.report.warnings = inStableOrder(c.report.errors), inStableOrder(c.report.warnings)
-	return c.report, nil
+	return c.finish(), nil
 }

@@ -1,44 +1,42 @@
 package validators
 
 import (
+	"context"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
+	"github.com/fieldgate/fieldgate/internal/object/identity"
 )
 
 // markPreexisting marks the findings that the old object has too, with the same value.
-func markPreexisting(found, before *report, object, oldObject []byte) error {
-	if len(before.errors)+len(before.warnings) == 0 {
+func markPreexisting(ctx context.Context, found, before *report) error {
+	if before.object == nil {
 		return nil
 	}
-	pairing, err := fieldpath.Pair(object, oldObject, found.listKeys)
-	if err != nil {
-		return err
-	}
-	// A value that was only warned about and is now refused is a new error.
-	markAmong(found.errors, before.errors, pairing)
-	markAmong(found.warnings, slices.Concat(before.warnings, before.errors), pairing)
-	return nil
-}
-
-func markAmong(findings, before []Finding, pairing *fieldpath.Pairing) {
-	type identity struct {
-		rule, place, entry string
-		kind               field.ErrorType
-	}
-	// Each old finding excuses one new finding, so a copy of a bad item is new.
-	unclaimed := make(map[identity]int, len(before))
-	for _, f := range before {
-		unclaimed[identity{f.Rule, pairing.OldPlace(f.Field), f.Entry, f.Type}]++
-	}
-	for i, f := range findings {
-		old := pairing.Counterpart(f.Field)
-		id := identity{f.Rule, old.Place, f.Entry, f.Type}
-		if unclaimed[id] > 0 && (old.Unchanged || old.HadEntry(f.Entry)) {
-			unclaimed[id]--
-			findings[i].Preexisting = true
+	pairing := identity.Pair(found.object, before.object)
+	mark := func(findings, old []Finding) {
+		type fault struct {
+			rule, entry string
+			kind        field.ErrorType
+			place       identity.Place
+		}
+		// Each old finding excuses one new finding, so a copy of a bad item is new.
+		unclaimed := make(map[fault]int, len(old))
+		for _, f := range old {
+			unclaimed[fault{f.Rule, f.Entry, f.Type, before.object.Place(f.Field)}]++
+		}
+		for i := 0; i < len(findings) && ctx.Err() == nil; i++ {
+			f := &findings[i]
+			place, unchanged := pairing.Counterpart(f.Field, f.Entry)
+			if same := (fault{f.Rule, f.Entry, f.Type, place}); unchanged && unclaimed[same] > 0 {
+				unclaimed[same]--
+				f.Preexisting = true
+			}
 		}
 	}
+	// A value that was only warned about and is now refused is a new error.
+	mark(found.errors, before.errors)
+	mark(found.warnings, slices.Concat(before.warnings, before.errors))
+	return ctx.Err()
 }

@@ -35,6 +35,15 @@ type Verdict struct {
 	Validators []string `json:"-"`
 }
 
+// Severity says whether a finding makes its object invalid.
+type Severity string
+
+// The severities of a finding.
+const (
+	SeverityError   Severity = "error"
+	SeverityWarning Severity = "warning"
+)
+
 // Finding is one thing that is wrong with an object.
 type Finding struct {
 	// Field is a path in the object, or the place of a missing field. It is
@@ -43,6 +52,11 @@ type Finding struct {
 	Type    field.ErrorType `json:"type"`
 	Rule    string          `json:"rule"`
 	Message string          `json:"message"`
+	// Severity says which list of the verdict the finding is in.
+	Severity Severity `json:"severity,omitempty"`
+	// Fingerprint identifies the finding among those of its object. It survives reordered
+	// lists, reworded messages, a change of severity and edits elsewhere in the object.
+	Fingerprint string `json:"fingerprint,omitempty"`
 	// Preexisting says that the old object has this finding too, with the same value.
 	Preexisting bool `json:"preexisting,omitempty"`
 	// Ratcheted says that the finding is a warning only because the owner lets an

@@ -27,14 +27,3 @@ func TestResolve(t *testing.T) {
 		}
 	}
 }
-
-func TestPairingUsesTheGivenListKeys(t *testing.T) {
-	old := `{"ports": [{"name": "a", "port": 1, "x": 0}, {"name": "b", "port": 2, "x": 0}]}`
-	pairing, err := Pair([]byte(`{"ports": [{"name": "a", "port": 2, "x": 0}]}`), []byte(old), func(string) []string { return []string{"port"} })
-	if err != nil {
-		t.Fatal(err)
-	}
-	if old := pairing.Counterpart("ports[0].x"); !old.Unchanged || old.Place != pairing.OldPlace("ports[1].x") {
-		t.Errorf("got %+v", old)
-	}
-}
