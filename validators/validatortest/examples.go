@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -18,18 +19,19 @@ import (
 
 const updateVariable = "FIELDGATE_UPDATE"
 
-// Examples tests that the sample is valid under every profile, and that every rule
-// has examples of both sorts that get what they say.
+// Examples tests that the sample is valid under every profile, that every rule in the
+// package's source is listed, and that each has examples of both sorts that get what they say.
 //
 // It also compares their whole verdicts with the file testdata/NAME.golden. To write
 // that file, run the test with FIELDGATE_UPDATE=1 in the environment.
-func Examples(t *testing.T, validator validators.Validator) {
+func Examples(t testing.TB, validator validators.Validator) {
 	t.Helper()
 	set, d := setOf(t, validator)
 	sample := set.Review(t.Context(), reviewOf(t, d, &validators.Rule{Profile: validators.Strict}, validators.Example{}))
 	if sample.Result != validators.Valid {
 		t.Errorf("the sample: want valid under strict, got %+v", sample)
 	}
+	declaredRulesAreListed(t, d)
 	verdicts := record("sample", sample)
 	for _, rule := range d.Rules {
 		if rule.Summary == "" || strings.Contains(rule.Summary, "\n") {
@@ -70,6 +72,26 @@ func Reviews(t testing.TB, validator validators.Validator) []validators.Review {
 	return reviews
 }
 
+// declaredRulesAreListed reads the source, as nothing else knows of a rule that no
+// list has. Reporting under one would make the object unchecked.
+func declaredRulesAreListed(t testing.TB, d validators.Description) {
+	t.Helper()
+	declaration := regexp.MustCompile(`\bID:\s*"(` + d.Name + `/[^"]+)"`)
+	// The pattern is well formed.
+	files, _ := filepath.Glob("*.go")
+	for _, file := range slices.DeleteFunc(files, func(file string) bool { return strings.HasSuffix(file, "_test.go") }) {
+		source, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range declaration.FindAllStringSubmatch(string(source), -1) {
+			if !slices.ContainsFunc(d.Rules, func(rule *validators.Rule) bool { return rule.ID == match[1] }) {
+				t.Errorf("%s declares %s, which Describe does not list", file, match[1])
+			}
+		}
+	}
+}
+
 // record writes a verdict for the golden file. One that is valid and has no findings needs no line.
 func record(title string, verdict validators.Verdict) string {
 	var lines string
@@ -90,7 +112,7 @@ func record(title string, verdict validators.Verdict) string {
 	return fmt.Sprintf("%s: %s\n%s", title, verdict.Result, lines)
 }
 
-func compareWithFile(t *testing.T, path, got string) {
+func compareWithFile(t testing.TB, path, got string) {
 	t.Helper()
 	if os.Getenv(updateVariable) != "" {
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {

@@ -26,8 +26,7 @@ import (
 //   - Exempting a rule removes no other rule's findings.
 func Properties(t testing.TB, validator validators.Validator, reviews []validators.Review) {
 	t.Helper()
-	set, d := setOf(t, validator)
-	s := &subject{t: t, set: set, Description: d, rng: rand.New(rand.NewPCG(1, 2)), probed: map[string]bool{}}
+	s := newSubject(t, validator)
 	skipped := 0
 	for _, review := range reviews {
 		switch verdict := s.review(review); verdict.Result {
@@ -56,6 +55,12 @@ type subject struct {
 	failures int
 	// probed holds the missing fields that have been tried.
 	probed map[string]bool
+}
+
+func newSubject(t testing.TB, validator validators.Validator) *subject {
+	t.Helper()
+	set, d := setOf(t, validator)
+	return &subject{t: t, set: set, Description: d, rng: rand.New(rand.NewPCG(1, 2)), probed: map[string]bool{}}
 }
 
 const maxFailures = 10

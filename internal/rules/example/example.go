@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	yamlv3 "go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/runtime"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
@@ -61,27 +63,51 @@ func Apply(base string, changes ...string) (json.RawMessage, error) {
 
 // Change makes one change to decoded JSON, a path at a time in the order written.
 func Change(tree any, change string) (any, error) {
+	edits, err := Edits(change)
+	if err != nil {
+		return nil, err
+	}
+	return Make(tree, edits)
+}
+
+// Edit is one path of a change, with its new value.
+type Edit struct {
+	Path  string
+	Value any
+}
+
+// Edits reads a change.
+func Edits(change string) ([]Edit, error) {
 	var document yamlv3.Node
 	if err := yamlv3.Unmarshal([]byte(Dedent(change)), &document); err != nil || len(document.Content) == 0 {
-		return tree, err
+		return nil, err
 	}
-	edits := document.Content[0]
-	if edits.Kind != yamlv3.MappingNode {
+	mapping := document.Content[0]
+	if mapping.Kind != yamlv3.MappingNode {
 		return nil, fmt.Errorf("%q is not a mapping from paths to values", change)
 	}
-	for i := 0; i < len(edits.Content); i += 2 {
-		path := edits.Content[i].Value
+	var edits []Edit
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		edit := Edit{Path: pair[0].Value}
 		// Through text again, so that scalars are read as kubectl reads them.
-		text, err := yamlv3.Marshal(edits.Content[i+1])
-		var value any
+		text, err := yamlv3.Marshal(pair[1])
 		if err == nil {
-			err = utilyaml.Unmarshal(text, &value)
-		}
-		if err == nil {
-			tree, err = fieldpath.Set(tree, path, value)
+			err = utilyaml.Unmarshal(text, &edit.Value)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
+			return nil, fmt.Errorf("%s: %w", edit.Path, err)
+		}
+		edits = append(edits, edit)
+	}
+	return edits, nil
+}
+
+// Make makes edits to decoded JSON, which it changes.
+func Make(tree any, edits []Edit) (any, error) {
+	for _, edit := range edits {
+		var err error
+		if tree, err = fieldpath.Set(tree, edit.Path, runtime.DeepCopyJSONValue(edit.Value)); err != nil {
+			return nil, fmt.Errorf("%s: %w", edit.Path, err)
 		}
 	}
 	return tree, nil
