@@ -23,6 +23,8 @@ type Metadata struct {
 	NameGenerated bool
 	// NamespaceAssumed says that the namespace is a guess, as only the request would name it.
 	NamespaceAssumed bool
+	// OldIsManifest says that the old object of an update has no uid, so no server has completed it.
+	OldIsManifest bool
 }
 
 // Prepare decodes the object and its old self, as [Check.Decode] does. If T embeds
@@ -77,7 +79,7 @@ func (c *Check) PrepareMetadata(kind Kind, meta, old *metav1.ObjectMeta) Metadat
 	case Stored:
 		prepared.OldMeta = meta
 	case Update:
-		prepared.OldMeta = old
+		prepared.OldMeta, prepared.OldIsManifest = old, old.UID == ""
 		if c.Manifest || !kind.NeedsResourceVersion || old.ResourceVersion == "" {
 			meta.ResourceVersion = cmp.Or(meta.ResourceVersion, old.ResourceVersion, anyResourceVersion)
 		}
