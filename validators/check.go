@@ -27,6 +27,8 @@ type Check struct {
 	Operation   Operation
 	SubResource string
 	Manifest    bool
+	// Planned is the review's. Lookups follow it by themselves.
+	Planned bool
 	// Profile is the review's.
 	Profile Profile
 	// Object is valid JSON in which whole numbers are written as integers.
@@ -37,9 +39,10 @@ type Check struct {
 	member     *member
 	parameters *parameters
 	report     *report
-	// pinned is shared with the check of the old object.
-	pinned  *any
-	scanned jsonscan.Document
+	pins       *pins
+	// unusable is why a related object that was looked up cannot be used.
+	unusable *error
+	scanned  jsonscan.Document
 	// oddQuantity says that some text would be too costly to parse as a quantity.
 	oddQuantity bool
 
@@ -189,18 +192,6 @@ func (c *Check) refusesUnrecognised() bool {
 // through Gatekeeper exactly. Their last digits must not decide a denial.
 func (c *Check) Rounded() []string {
 	return c.scanned.Rounded()
-}
-
-// Pinned returns what load gave when it was first called in this review. A validator
-// reads state that can change, such as a CRD, through one call of Pinned, so that the
-// object and the old object are judged by the same.
-func Pinned[T any](c *Check, load func() T) T {
-	state, loaded := (*c.pinned).(T)
-	if !loaded {
-		state = load()
-		*c.pinned = state
-	}
-	return state
 }
 
 // MatchListsBy tells how to recognise a list item, in the old object and in a fingerprint:

@@ -1,6 +1,7 @@
 package validators
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -80,6 +81,8 @@ func (s *Set) prepare(review Review) (Check, error) {
 		Operation:   review.Operation,
 		SubResource: review.SubResource,
 		Manifest:    review.Manifest,
+		Planned:     review.Planned,
+		pins:        &pins{worlds: s.worlds},
 		Profile:     parameters.profile,
 		Object:      object.JSON,
 		parameters:  parameters,
@@ -118,7 +121,7 @@ func readObject(document []byte) (jsonscan.Document, schema.GroupVersionKind, er
 
 func (m *member) judge(ctx context.Context, request Check, asked string) (found *report, err error) {
 	defer panicAsError(&err)
-	if !m.claims(request.Kind, asked) {
+	if !m.claims(request.Kind, asked, request.pins.worlds) {
 		return nil, ErrSkip
 	}
 	switch sub := request.SubResource; {
@@ -128,7 +131,6 @@ func (m *member) judge(ctx context.Context, request Check, asked string) (found 
 	case request.Operation != Update:
 		return nil, fmt.Errorf("subResource %q needs an UPDATE with an oldObject", sub)
 	}
-	request.pinned = new(any)
 	found, err = m.run(ctx, request)
 	if err != nil || request.Operation != Update || len(found.errors)+len(found.warnings) == 0 {
 		return found, err
@@ -161,11 +163,12 @@ func (m *member) run(ctx context.Context, c Check) (_ *report, err error) {
 		return nil, err
 	}
 	c.ctx, c.member, c.report = ctx, m, &report{}
+	c.unusable = new(error)
 	known, err := c.knowsVersion()
 	if known {
 		err = m.validator.Validate(ctx, &c)
 	}
-	if err != nil {
+	if err = cmp.Or(*c.unusable, err); err != nil {
 		return nil, err
 	}
 	// A validator that was interrupted may have stopped before its findings.

@@ -33,6 +33,8 @@ type Review struct {
 	// Parameters is a JSON object: profile, exempt, unknownFields and the
 	// validators' own.
 	Parameters json.RawMessage `json:"parameters,omitempty"`
+	// Planned says to judge by related objects as they will be after the planned change.
+	Planned bool `json:"-"`
 }
 
 func (r Review) wellFormed() error {

@@ -13,6 +13,7 @@ import (
 type Set struct {
 	members []*member
 	ruleIDs []string
+	worlds  worlds
 }
 
 type member struct {
@@ -47,6 +48,11 @@ func newMember(validator Validator) (*member, error) {
 	d := validator.Describe()
 	if !slug.MatchString(d.Name) {
 		return nil, fmt.Errorf("validator name %q must be lower-case words joined by hyphens", d.Name)
+	}
+	for _, need := range d.Needs {
+		if err := need.wellFormed(); err != nil {
+			return nil, fmt.Errorf("validator %s: %w", d.Name, err)
+		}
 	}
 	m := &member{
 		Description:  d,
@@ -99,18 +105,19 @@ func (s *Set) Describe() []Description {
 func (s *Set) Claimants(kind schema.GroupVersionKind, validator string) []string {
 	var names []string
 	for _, m := range s.members {
-		if m.claims(kind, validator) {
+		if m.claims(kind, validator, s.worlds) {
 			names = append(names, m.Name)
 		}
 	}
 	return names
 }
 
-func (m *member) claims(kind schema.GroupVersionKind, asked string) bool {
-	if asked == "" {
-		return m.validator.Claim(kind) == Claimed
+func (m *member) claims(kind schema.GroupVersionKind, asked string, in worlds) bool {
+	if asked != "" && asked != m.Name {
+		return false
 	}
-	return asked == m.Name && m.validator.Claim(kind) != NotClaimed
+	claim := m.validator.Claim(kind)
+	return claim == Claimed || claim == ClaimedOnRequest && asked != "" || in.define(kind.GroupKind(), m.Needs)
 }
 
 func (s *Set) names() []string {

@@ -43,6 +43,8 @@ type Description struct {
 	Summary string
 	// Kinds are those that it claims, the kind of Sample first.
 	Kinds Kinds
+	// Needs are the kinds that it looks up, each made by [Relate].
+	Needs []*Need
 	// TypedParameters are its own review parameters.
 	TypedParameters Parameters
 	// Parameters names its own review parameters. A Set adds the typed ones.

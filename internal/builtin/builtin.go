@@ -2,6 +2,7 @@
 package builtin
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/fieldgate/fieldgate/validators"
@@ -12,7 +13,7 @@ import (
 	"github.com/fieldgate/fieldgate/validators/shoot"
 )
 
-// Options are what the validators know about the world. The zero value works.
+// Options choose the validators. The zero value works.
 type Options struct {
 	// Now is the clock of time-dependent rules. Nil means time.Now.
 	Now func() time.Time
@@ -20,6 +21,8 @@ type Options struct {
 	CRDs, CandidateCRDs *customresource.Catalog
 	// Knative holds the ConfigMaps of Knative Serving. Nil means a new installation.
 	Knative *knative.Settings
+	// More are an outside author's.
+	More []validators.Validator
 }
 
 // NewSet returns all validators.
@@ -27,11 +30,11 @@ func NewSet(options Options) (*validators.Set, error) {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	return validators.NewSet(
+	return validators.NewSet(append([]validators.Validator{
 		eviction.New(options.Now),
 		shoot.New(),
 		gardenlet.New(),
-		customresource.New(options.CRDs, options.CandidateCRDs),
+		customresource.New(cmp.Or(options.CRDs, customresource.NewCatalog()), options.CandidateCRDs),
 		knative.New(options.Knative),
-	)
+	}, options.More...)...)
 }

@@ -3,6 +3,7 @@
 package customresource
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -16,12 +17,17 @@ import (
 //go:embed sample.yaml
 var sample string
 
-type validator struct{ installed, candidates *Catalog }
+type validator struct {
+	installed, candidates *Catalog
+	// The schemas of a planned change must not crowd out those that admission needs.
+	installedSchemas, candidateSchemas *schemaCache
+}
 
 // New returns the validator. It judges by the installed CRDs, or by the candidates
-// where a review's crds parameter asks for them. Either catalog may be nil.
+// where a review's crds parameter asks for them. Either catalog may be nil; what it
+// lacks is looked up in the set's world.
 func New(installed, candidates *Catalog) validators.Validator {
-	return validator{installed, candidates}
+	return validator{installed, candidates, cmp.Or(installed, NewCatalog()).compiled, cmp.Or(candidates, NewCatalog()).compiled}
 }
 
 func (validator) Describe() validators.Description {
@@ -29,6 +35,7 @@ func (validator) Describe() validators.Description {
 		Name:       "customresource",
 		Summary:    "Custom resources, against installed or candidate CRDs.",
 		Parameters: []string{"crds"},
+		Needs:      []*validators.Need{crds.Need},
 		Rules: []*validators.Rule{
 			ruleVersion, ruleDeprecatedVersion, ruleStatusSubresource,
 			ruleMetadata, ruleNamespace, ruleFinalizerName,
@@ -76,7 +83,7 @@ func (v validator) Validate(ctx context.Context, c *validators.Check) error {
 // choice is the CRD that a review is judged by.
 type choice struct {
 	*definition
-	catalog   *Catalog
+	schemas   *schemaCache
 	candidate bool
 	// replaces is the installed CRD of a candidate's kind, if there is one.
 	replaces *definition
@@ -93,23 +100,26 @@ func (v validator) choose(c *validators.Check) (choice, error) {
 	known := validators.Pinned(c, func() definitions {
 		return definitions{v.installed.find(c.Kind.GroupKind()), v.candidates.find(c.Kind.GroupKind())}
 	})
-	switch parameters.CRDs {
-	case "", "installed":
-	case "candidate":
-		if v.candidates == nil {
+	if known.installed == nil {
+		known.installed, _ = crds.Today(c, c.Kind.GroupKind().String())
+	}
+	switch asked := parameters.CRDs; {
+	case asked == "candidate", asked == "" && c.Planned:
+		candidate, presence := crds.Candidate(c, c.Kind.GroupKind().String())
+		if asked != "" && v.candidates == nil && presence == validators.NotLoaded {
 			return choice{}, errors.New("the review asks for crds: candidate, but no candidate CRDs were given; pass --candidate-crds")
 		}
 		// A kind with no candidate keeps its installed CRD after the change.
-		if known.candidate != nil {
-			return choice{definition: known.candidate, catalog: v.candidates, candidate: true, replaces: known.installed}, nil
+		if candidate = cmp.Or(known.candidate, candidate); candidate != nil {
+			return choice{definition: candidate, schemas: v.candidateSchemas, candidate: true, replaces: known.installed}, nil
 		}
-	default:
-		return choice{}, fmt.Errorf("unknown value %q for crds; use installed or candidate", parameters.CRDs)
+	case asked != "" && asked != "installed":
+		return choice{}, fmt.Errorf("unknown value %q for crds; use installed or candidate", asked)
 	}
 	if known.installed == nil {
 		return choice{}, validators.ErrSkip
 	}
-	return choice{definition: known.installed, catalog: v.installed}, nil
+	return choice{definition: known.installed, schemas: v.installedSchemas}, nil
 }
 
 func (c choice) schema(ctx context.Context, version string) (*compiledSchema, error) {
@@ -117,7 +127,7 @@ func (c choice) schema(ctx context.Context, version string) (*compiledSchema, er
 	if c.replaces != nil {
 		key.replaces = c.replaces.digest
 	}
-	compiled, err := c.catalog.compiled.get(ctx, key, func() (*compiledSchema, error) {
+	compiled, err := c.schemas.get(ctx, key, func() (*compiledSchema, error) {
 		if c.candidate {
 			return c.compileCandidate(version, c.replaces)
 		}

@@ -23,13 +23,11 @@ func New(settings *Settings) validators.Validator {
 	if settings == nil {
 		settings = NewSettings()
 	}
-	return &validator{settings: settings, installed: newConfig()}
+	return &validator{settings: settings}
 }
 
 type validator struct {
 	settings *Settings
-	// installed stands in until the settings are given a ConfigMap.
-	installed *config
 }
 
 // check is one review, with the settings that hold for it.
@@ -71,6 +69,7 @@ func (*validator) Describe() validators.Description {
 		Name:            "knative",
 		Summary:         "Knative Serving objects, and on request other workloads as candidates for Knative.",
 		Kinds:           kinds,
+		Needs:           []*validators.Need{configMaps.Need},
 		TypedParameters: declaredParameters,
 		Parameters:      declaredParameters.Names(),
 		Sample:          sample,
@@ -91,12 +90,8 @@ func (v *validator) Validate(_ context.Context, review *validators.Check) error 
 	if c.Kind == configMapKind {
 		return c.configMap()
 	}
-	cluster := validators.Pinned(review, v.settings.current.Load)
-	if cluster == nil {
-		cluster = v.installed
-	}
 	var err error
-	if c.config, err = withParameters(cluster, review); err != nil {
+	if c.config, err = withParameters(v.settings.of(review), review); err != nil {
 		return err
 	}
 

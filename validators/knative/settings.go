@@ -1,16 +1,18 @@
 package knative
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fieldgate/fieldgate/internal/text/suggest"
+	"github.com/fieldgate/fieldgate/validators"
 )
 
 // The ConfigMaps that decide what Knative Serving accepts, and their usual namespace.
@@ -45,13 +47,54 @@ func IsSettings(configMap *corev1.ConfigMap) bool {
 	return false
 }
 
-// Settings holds a cluster's Knative ConfigMaps. It is safe for concurrent use, and
-// starts with the values of a new installation.
-type Settings struct {
-	current atomic.Pointer[config]
+// configMaps are each read into a config of which only their own part counts.
+var configMaps = validators.Relate(validators.Need{
+	GroupVersionKind: corev1.SchemeGroupVersion.WithKind("ConfigMap"),
+	Resource:         "configmaps",
+	Names:            ConfigMaps(),
+	Namespace:        Namespace,
+	Without:          "Knative's defaults count",
+	Export:           exportConfigMap,
+}, func(object json.RawMessage) (validators.Entry[*config], error) {
+	var configMap corev1.ConfigMap
+	if json.Unmarshal(object, &configMap) != nil || !IsSettings(&configMap) {
+		return validators.Entry[*config]{}, validators.ErrSkip
+	}
+	return readSettings(configMap.Name, configMap.Data)
+})
 
-	mu   sync.Mutex
-	data map[string]map[string]string
+func readSettings(configMap string, data map[string]string) (validators.Entry[*config], error) {
+	entry := validators.Entry[*config]{Key: configMap, Value: newConfig()}
+	for _, fault := range newConfig().apply(configMap, data) {
+		if !fault.fatal {
+			entry.Warnings = append(entry.Warnings, fault.in(configMap).Error())
+		}
+	}
+	entry.Value.unusable = entry.Value.load(configMap, data)
+	return entry, entry.Value.unusable
+}
+
+// exportConfigMap keeps the keys that Knative knows, and their misspellings.
+func exportConfigMap(object json.RawMessage) (json.RawMessage, error) {
+	var stored corev1.ConfigMap
+	if err := json.Unmarshal(object, &stored); err != nil {
+		return nil, err
+	}
+	known := settingKeys[stored.Name].names()
+	maps.DeleteFunc(stored.Data, func(key, _ string) bool {
+		_, near := suggest.Nearest(key, known)
+		return !near
+	})
+	named := metav1.ObjectMeta{Name: stored.Name, Namespace: stored.Namespace, Labels: map[string]string{"app.kubernetes.io/name": Namespace}}
+	return json.Marshal(corev1.ConfigMap{TypeMeta: stored.TypeMeta, ObjectMeta: named, Data: stored.Data})
+}
+
+// Settings holds a cluster's Knative ConfigMaps, for a program that loads them itself.
+// It is safe for concurrent use, and starts with the values of a new installation.
+type Settings struct {
+	mu sync.Mutex
+	// parts is replaced, never changed.
+	parts map[string]*config
 }
 
 // NewSettings returns the settings of a new installation.
@@ -68,41 +111,49 @@ func (s *Settings) Put(configMap string, data map[string]string) (warnings []str
 	if _, known := settingKeys[configMap]; !known {
 		return nil, fmt.Errorf("%q is not one of Knative's ConfigMaps %s", configMap, strings.Join(ConfigMaps(), ", "))
 	}
-	for _, fault := range newConfig().apply(configMap, data) {
-		if !fault.fatal {
-			warnings = append(warnings, fault.in(configMap).Error())
-		} else if err == nil {
-			err = fault.in(configMap)
+	entry, err := readSettings(configMap, data)
+	s.change(func(parts map[string]*config) {
+		if last := parts[configMap]; err == nil || last == nil || last.unusable != nil {
+			parts[configMap] = entry.Value
 		}
-	}
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if earlier, had := s.data[configMap]; err != nil && had && newConfig().load(configMap, earlier) == nil {
-		return warnings, err
-	}
-	if s.data == nil {
-		s.data = map[string]map[string]string{}
-	}
-	s.data[configMap] = maps.Clone(data)
-	s.publish()
-	return warnings, err
+	})
+	return entry.Warnings, err
 }
 
 // Delete returns one ConfigMap to the values of a new installation.
 func (s *Settings) Delete(configMap string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	delete(s.data, configMap)
-	s.publish()
+	s.change(func(parts map[string]*config) { delete(parts, configMap) })
 }
 
-func (s *Settings) publish() {
-	next := newConfig()
-	for _, configMap := range slices.Sorted(maps.Keys(s.data)) {
-		if err := next.load(configMap, s.data[configMap]); err != nil {
-			next.unusable = err
+func (s *Settings) change(edit func(parts map[string]*config)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.parts = maps.Collect(maps.All(s.parts))
+	edit(s.parts)
+}
+
+var newInstallation = sync.OnceValue(newConfig)
+
+// of returns the settings that hold for a review. A ConfigMap that was not put is
+// looked up in the set's world.
+func (s *Settings) of(review *validators.Check) *config {
+	put := validators.Pinned(review, func() map[string]*config {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		return s.parts
+	})
+	var settings config
+	part := func(configMap string) *config {
+		found := put[configMap]
+		if found == nil {
+			found, _ = configMaps.Lookup(review, configMap)
 		}
+		found = cmp.Or(found, newInstallation())
+		settings.unusable = cmp.Or(settings.unusable, found.unusable)
+		return found
 	}
-	s.current.Store(next)
+	settings.features = part(FeaturesConfigMap).features
+	settings.defaults = part(DefaultsConfigMap).defaults
+	settings.autoscaler = part(AutoscalerConfigMap).autoscaler
+	return &settings
 }
