@@ -55,17 +55,28 @@ type Location struct {
 // the tree decides where each ends. A path may go on into a string that holds a
 // YAML or JSON object.
 func Resolve(tree any, path string) Location {
-	return documents{}.resolve(tree, path)
+	return NewResolver(tree).Resolve(path)
 }
 
-// documents holds what the strings of one tree parse to, by their paths, so that
-// many findings in one string cost one parse.
-type documents map[string]any
+// Resolver follows many paths through one tree, and parses each string only once.
+type Resolver struct {
+	tree any
+	// documents holds what strings parse to, by their paths.
+	documents map[string]any
+}
 
-func (d documents) resolve(tree any, path string) Location {
-	at := Location{Value: tree, Missing: path}
+// NewResolver needs a tree that no longer changes.
+func NewResolver(tree any) *Resolver { return &Resolver{tree, map[string]any{}} }
+
+// Resolve is the function of that name, for the Resolver's tree.
+func (r *Resolver) Resolve(path string) Location {
+	at := Location{Value: r.tree, Missing: path}
 	for at.Missing != "" {
-		step, child, rest, found := descend(d.embedded(at.Steps, at.Value), at.Missing)
+		node := at.Value
+		if text, isText := node.(string); isText {
+			node = r.documentAt(path[:len(path)-len(at.Missing)], text)
+		}
+		step, child, rest, found := descend(node, at.Missing)
 		if !found {
 			break
 		}
@@ -74,21 +85,16 @@ func (d documents) resolve(tree any, path string) Location {
 	return at
 }
 
-func (d documents) embedded(at []Step, value any) any {
-	text, isText := value.(string)
-	if !isText {
-		return value
-	}
-	path := Join(at).String()
-	if d[path] == nil {
-		d[path] = value
+func (r *Resolver) documentAt(path, text string) any {
+	if r.documents[path] == nil {
 		var document map[string]any
-		converted, err := yamljson.Convert(context.Background(), []byte(text), yamljson.Options{LastKeyWins: true})
-		if err == nil && json.Unmarshal(converted.JSON, &document) == nil && document != nil {
-			d[path] = document
+		if converted, err := yamljson.Convert(context.Background(), []byte(text), yamljson.Options{LastKeyWins: true}); err == nil {
+			// What is not a mapping has no fields to find.
+			_ = json.Unmarshal(converted.JSON, &document)
 		}
+		r.documents[path] = document
 	}
-	return d[path]
+	return r.documents[path]
 }
 
 func descend(node any, path string) (step Step, child any, rest string, found bool) {

@@ -3,38 +3,20 @@ package yamljson
 import (
 	"bytes"
 	"errors"
-	"regexp"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
 )
 
-// quotedText is how the JSON decoder shows a character or an escape sequence of its input.
-var quotedText = regexp.MustCompile(`^(invalid (?:character|escape sequence|surrogate pair)) .*? ((?:in|at|after|before) [a-z ]+(?:\(expecting .*\))?)$`)
-
-// ParseJSON gives JSON the same tree as YAML, whose parser refuses some of JSON's escapes.
+// ParseJSON gives valid JSON the same tree as YAML, whose parser refuses some of JSON's escapes.
 func ParseJSON(text []byte) (*yaml.Node, error) {
-	const blanks = " \t\r\n"
 	// Repeated keys are reported with both their lines when the tree is converted.
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	p := jsonParser{Decoder: decoder, text: text, line: 1}
-	root, err := p.value()
-	if refusal, is := errors.AsType[*Error](err); is {
-		return nil, refusal
+	root, err := (&jsonParser{Decoder: decoder, text: text, line: 1}).value()
+	if _, isRefusal := errors.AsType[*Error](err); err != nil && !isRefusal {
+		return nil, &Error{Line: 1, Reason: "JSON syntax error"}
 	}
-	rest := bytes.TrimLeft(text[p.InputOffset():], blanks)
-	if err == nil && len(rest) == 0 {
-		return root, nil
-	}
-	problem, offset := "more text follows the value", int64(len(text)-len(rest))
-	if syntax, is := errors.AsType[*jsontext.SyntacticError](err); is {
-		problem, offset = quotedText.ReplaceAllString(syntax.Err.Error(), "$1 $2"), syntax.ByteOffset
-	}
-	p.advance(min(offset, int64(len(bytes.TrimRight(text, blanks)))))
-	if hint := LookAlike(text[p.offset:min(int(p.offset)+3, len(text))]); hint != "" {
-		problem += "; it is " + hint
-	}
-	return nil, &Error{Line: p.line, Reason: "JSON syntax error: " + problem}
+	return root, err
 }
 
 type jsonParser struct {
@@ -43,13 +25,6 @@ type jsonParser struct {
 	offset int64
 	line   int
 	values int
-}
-
-func (p *jsonParser) advance(offset int64) {
-	if offset > p.offset {
-		p.line += bytes.Count(p.text[p.offset:offset], []byte("\n"))
-		p.offset = offset
-	}
 }
 
 func (p *jsonParser) value() (*yaml.Node, error) {
@@ -63,11 +38,12 @@ func (p *jsonParser) value() (*yaml.Node, error) {
 	if p.values > MaxValues {
 		return nil, tooManyValues(MaxValues)
 	}
-	p.advance(p.InputOffset())
+	p.line += bytes.Count(p.text[p.offset:p.InputOffset()], []byte("\n"))
+	p.offset = p.InputOffset()
 	node := &yaml.Node{Kind: yaml.ScalarNode, Line: p.line}
 	switch token.Kind() {
 	case '{':
-		node.Kind = yaml.MappingNode
+		node.Kind, node.Style = yaml.MappingNode, yaml.FlowStyle
 	case '[':
 		node.Kind = yaml.SequenceNode
 	case '"':

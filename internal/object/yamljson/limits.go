@@ -38,28 +38,6 @@ func refuseUnparsed(text []byte, maxValues int) error {
 	return nil
 }
 
-// EstimateValues tells, without parsing, about how many values the parser would
-// make of a text. It counts the punctuation that can start one, and no aliases.
-func EstimateValues(text []byte) int {
-	values, entryCounted := 1, false
-	for i, c := range text {
-		switch c {
-		case ',', '{', '[':
-			values++
-			entryCounted = c != '['
-		case ':', '-', '?':
-			if c != '?' && i+1 < len(text) && text[i+1] > ' ' && text[i+1] < 0x80 {
-				continue
-			}
-			if c != ':' || !entryCounted {
-				values++
-			}
-			entryCounted = false
-		}
-	}
-	return values
-}
-
 // weight is what a node stands for once its aliases are expanded.
 type weight struct{ values, bytes int }
 

@@ -20,8 +20,11 @@ var (
 	// The library counts lines from 0 in the errors of its parser, and from 1 in those of its scanner.
 	countsFromZero = regexp.MustCompile(`^did not find expected (key|node|'-'|','|<)|^found (undefined|duplicate|incompatible)`)
 	// These errors are found after the token that causes them.
-	foundLater = regexp.MustCompile(`^could not find expected ':'|^found unexpected (end|document)`)
-	badTab     = regexp.MustCompile(`^[ -]*\t`)
+	foundLater   = regexp.MustCompile(`^could not find expected ':'|^found unexpected (end|document)`)
+	startsAsJSON = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
+	tabIndent    = regexp.MustCompile(`^[ -]*\t`)
+	// structure is a line up to the first character of its value, and its last character.
+	structure = regexp.MustCompile(`^[^:#]*(: *.?)?|[\pZ\p{Cf}\p{Pf}]$`)
 )
 
 // explainSyntax words an error of the parser, and finds its line.
@@ -33,8 +36,10 @@ func explainSyntax(ctx context.Context, text []byte, err error) error {
 		return tooDeep(max(line, 1))
 	case anchor != nil:
 		line, problem = lines.At(bytes.Index(text, []byte("*"+anchor[1]))), "unknown anchor; quote a value that starts with *"
-	case strings.Contains(problem, "UTF-") || strings.HasPrefix(problem, "invalid Unicode") || strings.HasPrefix(problem, "control char"):
-		line, problem = lines.At(bytes.IndexFunc(text, isUnreadable)), problem+"; save the text as UTF-8"
+	case strings.HasPrefix(problem, "control char") && bytes.IndexByte(text, 0) >= 0:
+		line, problem = lines.At(bytes.IndexByte(text, 0)), "it has zero bytes, as UTF-16 without a byte order mark has; save it as UTF-8"
+	case strings.HasPrefix(problem, "control char"):
+		line = lines.At(bytes.IndexFunc(text, func(r rune) bool { return unicode.IsControl(r) && !strings.ContainsRune("\t\r\n\u0085", r) }))
 	case !foundLater.MatchString(problem):
 		line = problemLine(ctx, text, line, problem)
 	}
@@ -49,15 +54,18 @@ func explainSyntax(ctx context.Context, text []byte, err error) error {
 	if bytes.Contains(lines.Text(line), []byte("{{")) {
 		return templateAt(line)
 	}
+	prefix := "YAML syntax error: "
+	if startsAsJSON.Match(text) {
+		prefix = "JSON syntax error: "
+	} else if tabIndent.Match(lines.Text(line)) {
+		problem = "the line is indented with a tab; use spaces"
+	}
 	for _, suspect := range []int{line, line - 1} {
-		if badTab.Match(lines.Text(suspect)) {
-			return &Error{Line: suspect, Reason: "YAML syntax error: the line is indented with a tab; use spaces"}
-		}
-		if hint := LookAlike(lines.Text(suspect)); hint != "" {
-			return &Error{Line: suspect, Reason: fmt.Sprintf("YAML syntax error: %s; the line has %s", problem, hint)}
+		if hint := LookAlike(string(bytes.Join(structure.FindAll(lines.Text(suspect), 2), nil))); hint != "" {
+			return &Error{Line: suspect, Reason: prefix + "the line has " + hint}
 		}
 	}
-	return &Error{Line: line, Reason: "YAML syntax error: " + problem}
+	return &Error{Line: line, Reason: prefix + problem}
 }
 
 func splitError(err error) (line int, problem string) {
@@ -87,14 +95,10 @@ type unread struct{}
 
 func (*unread) UnmarshalYAML(func(any) error) error { return nil }
 
-func isUnreadable(r rune) bool {
-	return r == utf8.RuneError || unicode.IsControl(r) && !unicode.IsSpace(r)
-}
-
 // LookAlike names the first character that passes for YAML's or JSON's punctuation
 // and is not, as text from a web page or a word processor has them. It may be "".
-func LookAlike(text []byte) string {
-	for _, r := range string(text) {
+func LookAlike(text string) string {
+	for _, r := range text {
 		name, remedy := "", "type a plain space"
 		switch {
 		case r < utf8.RuneSelf:
@@ -112,7 +116,7 @@ func LookAlike(text []byte) string {
 			name, remedy = "a full-width colon or comma", "type a plain one"
 		}
 		if name != "" {
-			return fmt.Sprintf("%s (%U): %s", name, r, remedy)
+			return fmt.Sprintf("%s (%U); %s", name, r, remedy)
 		}
 	}
 	return ""

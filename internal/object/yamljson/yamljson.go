@@ -84,7 +84,10 @@ func (p *parser) next() (root *yaml.Node, err error) {
 		}
 	}()
 	var document yaml.Node
-	if err = p.decoder.Decode(&document); err != nil && !errors.Is(err, io.EOF) {
+	if err = p.decoder.Decode(&document); errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if err != nil && p.ctx.Err() == nil {
 		err = explainSyntax(p.ctx, p.text, err)
 	}
 	if err = cmp.Or(context.Cause(p.ctx), err); err != nil {

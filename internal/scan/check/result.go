@@ -2,8 +2,6 @@ package check
 
 import (
 	"cmp"
-	"regexp"
-	"strings"
 
 	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/source/input"
@@ -20,8 +18,8 @@ func resultFor(d *input.Document) scan.Result {
 func unchecked(d *input.Document, cause error) scan.Result {
 	result := resultFor(d)
 	result.Result, result.Reason = validators.Unchecked, cause.Error()
-	if d.Fault != nil && !d.Mentions("kind: Secret", `"Secret"`) {
-		result.Source = source(d, d.Line)
+	if d.Fault != nil {
+		result.Source = d.SafeLine(d.Line)
 	}
 	return result
 }
@@ -30,20 +28,6 @@ func locate(d *input.Document, findings []scan.Finding) {
 	for i := range findings {
 		finding := &findings[i]
 		finding.Line = d.LineOf(finding.Field)
-		finding.Source = source(d, finding.Line)
+		finding.Source = d.SafeLine(finding.Line)
 	}
-}
-
-// sensitiveValue matches from a key whose value may be a secret, such as that of
-// an environment variable, to the end of the line.
-var sensitiveValue = regexp.MustCompile(`(?i)((?:\bvalue|password|secret|token|kubeconfig)["']?\s*:\s*)[^\s|>].*`)
-
-// source is a line as it may be shown in a CI log. A long one would not help.
-func source(d *input.Document, line int) string {
-	const longestUsefulLine = 200
-	text := d.Source(line)
-	if len(text) > longestUsefulLine {
-		return ""
-	}
-	return sensitiveValue.ReplaceAllString(strings.ReplaceAll(text, "\t", "    "), "${1}(hidden)")
 }

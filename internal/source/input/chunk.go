@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -43,7 +44,7 @@ func (c Chunk) Documents() []*Document {
 	if c.fault != nil {
 		return []*Document{{File: c.file, Line: c.line, Fault: c.fault}}
 	}
-	reader := objectReader{text: &text{Chunk: c}}
+	reader := objectReader{text: newText(c)}
 	roots, err := c.parse()
 	for _, root := range roots {
 		switch {
@@ -66,14 +67,10 @@ func (c Chunk) parse() ([]*yaml.Node, error) {
 		return yamljson.Parse(context.Background(), c.text)
 	}
 	root, err := yamljson.ParseJSON(c.text)
-	if err == nil {
-		return []*yaml.Node{root}, nil
+	if err != nil {
+		return nil, err
 	}
-	roots, yamlErr := yamljson.Parse(context.Background(), c.text)
-	if yamlErr == nil {
-		return roots, nil
-	}
-	return nil, err
+	return []*yaml.Node{root}, nil
 }
 
 func (c Chunk) asEmptyList() (itemType, bool) {
@@ -146,7 +143,9 @@ func (r *objectReader) read(node *yaml.Node, of *itemType) {
 	d.Namespace, d.Name, d.UID = metadata.Text("namespace"), metadata.Text("name"), metadata.Text("uid")
 	d.GenerateName = metadata.Text("generateName")
 
-	switch {
+	switch pasted := pastedCharacter(node, members); {
+	case pasted != nil:
+		err = pasted
 	case d.APIVersion != "" && d.Kind != "":
 		if err == nil {
 			d.JSON, err = members.JSON()
@@ -168,6 +167,31 @@ func (r *objectReader) read(node *yaml.Node, of *itemType) {
 		return
 	}
 	r.documents = append(r.documents, d)
+}
+
+// pastedCharacter finds a look-alike that leaves the syntax whole, but turns an object
+// into text or its nested fields into top-level ones.
+func pastedCharacter(node *yaml.Node, members yamljson.Members) error {
+	if node.Kind == yaml.ScalarNode && strings.Contains(node.Value, "apiVersion") {
+		return lookAlikeAt(node, node.Value)
+	}
+	if !slices.ContainsFunc(members, func(m yamljson.Member) bool { return strings.Contains(m.Name, "apiVersion") }) {
+		return nil
+	}
+	for _, member := range members {
+		_, size := utf8.DecodeRuneInString(member.Name)
+		if err := lookAlikeAt(member.Key, member.Name[:size]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func lookAlikeAt(node *yaml.Node, text string) error {
+	if hint := yamljson.LookAlike(text); hint != "" {
+		return &yamljson.Error{Line: node.Line, Reason: "the line has " + hint}
+	}
+	return nil
 }
 
 // isMeantAsObject tells an object that lacks its apiVersion or kind from the likes

@@ -7,10 +7,12 @@ package input
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -20,6 +22,8 @@ const Stdin = "-"
 
 // Extensions are those of the files that are read from a folder, in any letter case.
 var Extensions = []string{"yaml", "yml", "json", "jsonl", "ndjson"}
+
+var surelyNoFolder = regexp.MustCompile(`(?i)\.(md|txt|rst|html|pdf|png|svg|jpg|sh|py|go|log|lock|sock|pid)$`)
 
 // Files are inputs that can be read any number of times.
 type Files struct {
@@ -61,7 +65,11 @@ func (f *Files) addPath(path string, named bool) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		if wanted {
+		if _, notALink := os.Readlink(path); notALink == nil {
+			err = fmt.Errorf("the link cannot be followed: %w", withoutPath(err))
+		}
+		// What cannot be reached may be a folder of manifests.
+		if wanted || !surelyNoFolder.MatchString(path) {
 			f.addFailure(path, err)
 		}
 	case info.IsDir():
@@ -117,9 +125,10 @@ func (f *Files) addFailure(path string, err error) {
 }
 
 // isBookkeeping knows git's folder, the "..data" folders behind the files of a
-// mounted ConfigMap, and the "._" companions that macOS puts in archives.
+// mounted ConfigMap, the "._" companions that macOS puts in archives, and the
+// dangling ".#" links with which Emacs locks a file.
 func isBookkeeping(name string) bool {
-	return name == ".git" || strings.HasPrefix(name, "..") || strings.HasPrefix(name, "._")
+	return name == ".git" || strings.HasPrefix(name, "..") || strings.HasPrefix(name, "._") || strings.HasPrefix(name, ".#")
 }
 
 func hasExtension(name string) bool {

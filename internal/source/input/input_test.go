@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/fieldgate/fieldgate/internal/object/yamljson"
+	"github.com/fieldgate/fieldgate/internal/stream/spool"
 )
 
 func read(text string) []*Document {
@@ -75,7 +76,7 @@ var forms = map[string]struct {
 	"byte order marks":  {"\ufeff" + pod("a") + "\ufeff---\n\ufeff" + jsonPod("b"), []string{"1 Pod/a", "6 Pod/b"}},
 	"UTF-16LE":          {utf16(unicode.LittleEndian, unicode.UseBOM, two), []string{"1 Pod/a", "6 Pod/b"}},
 	"UTF-16BE":          {utf16(unicode.BigEndian, unicode.UseBOM, two), []string{"1 Pod/a", "6 Pod/b"}},
-	"UTF-16, no mark":   {utf16(unicode.LittleEndian, unicode.IgnoreBOM, two), []string{"1 Pod/a", "6 Pod/b"}},
+	"UTF-16, no mark":   {utf16(unicode.LittleEndian, unicode.IgnoreBOM, two), []string{"1 YAML syntax error: it has zero bytes, as UTF-16 without"}},
 	"JSON escapes":      {"{\n\t\"apiVersion\": \"a\\/v1\", \"kind\": \"Pod\", \"metadata\": {\"name\": \"\\ud83d\\ude00\"}}", []string{"1 Pod/😀"}},
 	"JSON Lines":        {jsonPod("a") + "\n\n" + jsonPod("b") + jsonPod("c") + "\n# end\n", []string{"1 Pod/a", "3 Pod/b", "3 Pod/c"}},
 	"JSON array":        {"[\n" + jsonPod("a") + ",\n" + jsonPod("b") + "]", []string{"2 Pod/a", "3 Pod/b"}},
@@ -91,10 +92,23 @@ var forms = map[string]struct {
 	"JSON comment":     {"// a\n" + jsonPod("a"), []string{"1 the document reads as one piece of text"}},
 	"untyped item":     {"kind: List\nitems:\n- data: {}\n", []string{"3 a Kubernetes object needs"}},
 	"bad indent":       {two + "spec:\n  a:\n    b: 1\n    c: 1\n   d: 2\n  e: 3\n---\n" + pod("c"), []string{"1 Pod/a", "14 YAML syntax error", "17 Pod/c"}},
-	"tab":              {pod("a") + "\tb: 1\nc: 2\n", []string{"5 YAML syntax error"}},
+	"tab":              {pod("a") + "\tb: 1\nc: 2\n", []string{"5 YAML syntax error: the line is indented with a tab"}},
+	"tab first":        {"metadata:\n\tname: a\n", []string{"2 YAML syntax error: the line is indented with a tab"}},
+	"tab after dash":   {"a:\n-\tb: 1\n\tc: 2\n", []string{"2 YAML syntax error: the line is indented with a tab"}},
+	"tabs in JSON":     {"{\n\t\"a\": 1\n\t\"b\": 2\n}", []string{"3 JSON syntax error: did not find expected ','"}},
+	"pasted colon":     {"apiVersion:\u00a0v1\nkind: Pod\n", []string{"1 YAML syntax error: the line has a no-break space (U+00A0)"}},
+	"pasted field":     {pod("a") + "spec:\u00a01\n\n# c\nb: 1\n", []string{"5 YAML syntax error: the line has a no-break space"}},
+	"pasted indent":    {strings.ReplaceAll(pod("a"), "  ", "\u00a0 "), []string{"4 the line has a no-break space"}},
+	"all pasted":       {"apiVersion:\u00a0v1\nkind:\u00a0Pod\n", []string{"1 the line has a no-break space"}},
+	"pasted JSON":      {"{\n\u00a0\"apiVersion\": \"v1\",\n\u00a0\"kind\": \"Pod\"}", []string{"2 the line has a no-break space"}},
+	"zero width":       {"\u200b" + pod("a"), []string{"1 the line has an invisible character (U+200B)"}},
+	"curly quotes":     {pod("“a: b”"), []string{"4 YAML syntax error: the line has a curly quote"}},
+	"en dash":          {pod("a") + "b:\n– c: 1\n  d: 2\n", []string{"6 YAML syntax error: the line has a typographic dash"}},
+	"dash in prose":    {pod("a — b: c"), []string{"4 YAML syntax error: mapping values"}},
+	"control":          {pod("a") + "b: \x1b[0m\n", []string{"5 YAML syntax error: control characters"}},
 	"open quote":       {pod(`"a`) + "b: 1\nc: 2\n", []string{"4 YAML syntax error"}},
 	"unknown anchor":   {pod("*a") + "b: 1\n", []string{"4 YAML syntax error: unknown anchor"}},
-	"Latin-1":          {pod("caf\xe9 x") + "b: 1\n", []string{"4 YAML syntax error"}},
+	"Latin-1":          {pod("caf\xe9 x") + "b: 1\n", []string{"1 Pod/caf\ufffd x"}},
 	"duplicate":        {two + "  name: c\n", []string{"1 Pod/a", `10 duplicate key "name": it is already set on line 9`}},
 	"missing marker":   {pod("a") + pod("b"), []string{`5 duplicate key "apiVersion"`}},
 	"JSON duplicate":   {"{\"apiVersion\": \"v1\",\n\"kind\": \"Pod\",\n\"kind\": \"Pod\"}", []string{`3 duplicate key "kind"`}},
@@ -201,7 +215,7 @@ data:
 			t.Errorf("%q: got line %d, want %d", field, got, want)
 		}
 	}
-	if got := d.Source(14); got != "    name: b" {
+	if got := d.SafeLine(14); got != "    name: b" {
 		t.Errorf("got the source line %q", got)
 	}
 }
@@ -216,7 +230,7 @@ func TestFolders(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for link, target := range map[string]string{"mount/..data": "..2026_01", "mount/crd.yaml": "..data/crd.yaml", "a/loop": ".", "a/gone.yaml": "nowhere"} {
+	for link, target := range map[string]string{"mount/..data": "..2026_01", "mount/crd.yaml": "..data/crd.yaml", "a/loop": ".", "a/prod": "../gone", "a/self": "self", "a/README.md": "gone", "a/.#a.yaml": "me@host", "a/gone.yaml": "nowhere"} {
 		if err := os.Symlink(target, link); err != nil {
 			t.Fatal(err)
 		}
@@ -226,11 +240,26 @@ func TestFolders(t *testing.T) {
 		got = append(got, fmt.Sprint(d.Place(), " ", d.Fault))
 	}
 	want := []string{
-		"a/.deploy/c.yaml:1 <nil>", "a/B.YML:1 <nil>", "a/a.Json:1 <nil>", "a/gone.yaml cannot be read: no such file or directory",
+		"a/.deploy/c.yaml:1 <nil>", "a/B.YML:1 <nil>", "a/a.Json:1 <nil>", "a/gone.yaml cannot be read: the link cannot be followed: no such file or directory",
+		"a/prod cannot be read: the link cannot be followed: no such file or directory",
+		"a/self cannot be read: the link cannot be followed: too many levels of symbolic links",
 		"mount/crd.yaml:1 <nil>", "plain:1 <nil>", "missing cannot be read: no such file or directory",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestMissingTemporaryFolderIsNamed(t *testing.T) {
+	large := pod("a") + "# " + strings.Repeat("x", spool.MaxMemoryBytes) + "\n"
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("large.yaml", []byte(large), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("TMPDIR", "gone")
+	got := outline(slices.Collect(Open([]string{Stdin, "large.yaml"}, strings.NewReader(large)).Documents()))
+	if len(got) != 2 || !strings.HasPrefix(got[0], "0 cannot write a temporary file; set TMPDIR") || !strings.Contains(got[0], "gone/") || got[1] != "1 Pod/a" {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -258,7 +287,7 @@ func FuzzRead(f *testing.F) {
 			if d.Line < 1 {
 				t.Errorf("line %d of %+v", d.Line, d)
 			}
-			d.Source(d.Line)
+			d.SafeLine(d.Line)
 			if d.JSON != nil && (!json.Valid(d.JSON) || d.LineOf("metadata.name") < 1) {
 				t.Errorf("not JSON with lines: %s", d.JSON)
 			}

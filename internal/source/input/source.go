@@ -1,12 +1,12 @@
 package input
 
 import (
-	"bytes"
 	"io"
 	"os"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/fieldgate/fieldgate/internal/stream/spool"
 )
@@ -18,9 +18,10 @@ type source struct {
 	err  error
 }
 
+// streamSource turns bytes into text with the call that kubectl makes.
 func streamSource(name string, stream io.Reader) *source {
 	s := &source{name: name, copy: &spool.Spool{}}
-	_, s.err = io.Copy(s.copy, stream)
+	_, s.err = io.Copy(s.copy, transform.NewReader(stream, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
 	return s
 }
 
@@ -36,7 +37,7 @@ func (s *source) read(use func(text *io.SectionReader) error) error {
 		return s.err
 	}
 	if s.copy != nil {
-		return asUTF8(s.copy.Reader(), use)
+		return use(s.copy.Reader())
 	}
 	file, err := os.Open(s.name)
 	if err != nil {
@@ -47,27 +48,16 @@ func (s *source) read(use func(text *io.SectionReader) error) error {
 	if err != nil {
 		return err
 	}
-	return asUTF8(io.NewSectionReader(file, 0, info.Size()), use)
+	// A large file that decoding would not change needs no temporary copy.
+	if size := info.Size(); size > spool.MaxMemoryBytes && isUTF8(io.NewSectionReader(file, 0, size)) {
+		return use(io.NewSectionReader(file, 0, size))
+	}
+	decoded := streamSource(s.name, file)
+	defer decoded.close()
+	return decoded.read(use)
 }
 
-func asUTF8(content *io.SectionReader, use func(text *io.SectionReader) error) error {
-	var start [2]byte
-	if n, _ := content.ReadAt(start[:], 0); n < len(start) {
-		return use(content)
-	}
-	var utf16 encoding.Encoding
-	switch {
-	case bytes.Equal(start[:], []byte{0xff, 0xfe}), start[0] != 0 && start[1] == 0:
-		utf16 = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case bytes.Equal(start[:], []byte{0xfe, 0xff}), start[0] == 0 && start[1] != 0:
-		utf16 = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	default:
-		return use(content)
-	}
-	var decoded spool.Spool
-	defer decoded.Close()
-	if _, err := io.Copy(&decoded, utf16.NewDecoder().Reader(content)); err != nil {
-		return err
-	}
-	return use(decoded.Reader())
+func isUTF8(content io.Reader) bool {
+	_, err := io.Copy(io.Discard, transform.NewReader(content, encoding.UTF8Validator))
+	return err == nil
 }

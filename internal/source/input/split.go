@@ -9,6 +9,7 @@ import (
 	"iter"
 
 	"github.com/fieldgate/fieldgate/internal/object/yamljson"
+	"github.com/fieldgate/fieldgate/internal/stream/spool"
 )
 
 const (
@@ -34,7 +35,10 @@ func (f *Files) Chunks() iter.Seq[Chunk] {
 			if errors.Is(err, errStopped) {
 				return
 			}
-			if err != nil && !yield(Chunk{file: source.name, fault: fmt.Errorf("cannot be read: %w", withoutPath(err))}) {
+			if err != nil && !errors.Is(err, spool.ErrTemporary) {
+				err = fmt.Errorf("cannot be read: %w", withoutPath(err))
+			}
+			if err != nil && !yield(Chunk{file: source.name, fault: err}) {
 				return
 			}
 		}

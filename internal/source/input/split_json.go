@@ -31,11 +31,11 @@ func (s *splitter) splitJSON(rest span) error {
 		case err == nil:
 			err = s.emitJSON(value, items)
 		default:
-			// What is not JSON may be YAML; the parser says what is wrong with it.
+			// What is not JSON is read as YAML, whose parser says what is wrong with it.
 			value.end = rest.end
 			if rest, err = s.nextJSONLine(value); err == nil {
 				value.end = rest.start
-				err = s.emit(value, Chunk{isJSON: true})
+				err = s.emit(value, Chunk{})
 				values = s.newJSONScanner(rest)
 			}
 		}

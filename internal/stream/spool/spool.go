@@ -9,7 +9,11 @@ import (
 	"os"
 )
 
-const maxMemoryBytes = 1 << 20
+// MaxMemoryBytes is the most that a Spool holds without a file.
+const MaxMemoryBytes = 1 << 20
+
+// ErrTemporary is in every error of Write.
+var ErrTemporary = errors.New("cannot write a temporary file; set TMPDIR to a writable folder with free space")
 
 // Spool keeps what is written to it in memory, and in a temporary file once that
 // is much. The zero value is empty. Reads may be concurrent when writing has ended.
@@ -20,14 +24,17 @@ type Spool struct {
 }
 
 func (s *Spool) Write(p []byte) (int, error) {
-	if s.file == nil && len(s.memory)+len(p) > maxMemoryBytes {
+	if s.file == nil && len(s.memory)+len(p) > MaxMemoryBytes {
 		if err := s.moveToFile(); err != nil {
-			return 0, fmt.Errorf("cannot use a temporary file: %w", err)
+			return 0, fmt.Errorf("%w: %w", ErrTemporary, err)
 		}
 	}
 	if s.file != nil {
 		n, err := s.file.Write(p)
 		s.size += int64(n)
+		if err != nil {
+			err = fmt.Errorf("%w: %w", ErrTemporary, err)
+		}
 		return n, err
 	}
 	s.memory = append(s.memory, p...)
