@@ -2,6 +2,7 @@ package validators
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -22,8 +23,6 @@ const (
 	warnOfUnknown unknownFieldMode = "warn"
 	ignoreUnknown unknownFieldMode = "ignore"
 )
-
-var commonParameters = []string{"profile", "exempt", "unknownFields"}
 
 type parameters struct {
 	profile       Profile
@@ -71,13 +70,21 @@ func (s *Set) parseParameters(raw json.RawMessage, asked []*member) (*parameters
 	if err := decode.Plain(jsonscan.Scan(raw).JSON, &p.all); err != nil {
 		return nil, fmt.Errorf("parameters must be a JSON object: %w", err)
 	}
-	known := slices.Clone(commonParameters)
+	known, typed := commonParameters.Names(), CommonParameters()
 	for _, m := range asked {
-		known = append(known, m.Parameters...)
+		known, typed = append(known, m.Parameters...), append(typed, m.TypedParameters...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.all)) {
 		if !slices.Contains(known, name) {
 			return nil, fmt.Errorf("unknown parameter %q; %s", name, suggest.Choice(name, known))
+		}
+	}
+	for _, declared := range typed {
+		if value := p.all[declared.Name]; !isAbsent(value) {
+			var err error
+			if p.all[declared.Name], err = declared.conform(field.NewPath("parameters", declared.Name), value); err != nil {
+				return nil, err
+			}
 		}
 	}
 
@@ -86,20 +93,10 @@ func (s *Set) parseParameters(raw json.RawMessage, asked []*member) (*parameters
 		Exempt        []string         `json:"exempt"`
 		UnknownFields unknownFieldMode `json:"unknownFields"`
 	}
-	if err := p.decode(commonParameters, &common); err != nil {
+	if err := p.decode(commonParameters.Names(), &common); err != nil {
 		return nil, err
 	}
-	if common.Profile != "" {
-		p.profile = common.Profile
-	}
-	if !slices.Contains(profiles, p.profile) {
-		return nil, fmt.Errorf("unknown profile %q; use upstream, recommended or strict", p.profile)
-	}
-	p.unknownFields = common.UnknownFields
-	if !slices.Contains([]unknownFieldMode{"", refuseUnknown, warnOfUnknown, ignoreUnknown}, p.unknownFields) {
-		return nil, fmt.Errorf("unknown value %q for unknownFields; use error, warn or ignore", p.unknownFields)
-	}
-	p.exempt = common.Exempt
+	p.profile, p.exempt, p.unknownFields = cmp.Or(common.Profile, Recommended), common.Exempt, common.UnknownFields
 	for _, pattern := range p.exempt {
 		if !slices.ContainsFunc(s.ruleIDs, func(id string) bool { return matches(pattern, id) }) {
 			return nil, fmt.Errorf("exempt: no rule matches %q; %s", pattern, suggest.Remedy(pattern, s.ruleIDs))

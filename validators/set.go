@@ -28,6 +28,7 @@ var slug = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 // NewSet groups validators. It refuses malformed and repeated names and rule IDs.
 func NewSet(validators ...Validator) (*Set, error) {
 	s := &Set{}
+	var parameters Parameters
 	for _, validator := range validators {
 		m, err := newMember(validator)
 		if err != nil {
@@ -36,7 +37,10 @@ func NewSet(validators ...Validator) (*Set, error) {
 		if slices.Contains(s.names(), m.Name) {
 			return nil, fmt.Errorf("two validators are named %q", m.Name)
 		}
-		s.members = append(s.members, m)
+		if err := m.TypedParameters.checkDeclarations(parameters); err != nil {
+			return nil, fmt.Errorf("%s: %w", m.Name, err)
+		}
+		s.members, parameters = append(s.members, m), append(parameters, m.TypedParameters...)
 		for _, rule := range m.Rules {
 			s.ruleIDs = append(s.ruleIDs, rule.ID)
 		}

@@ -136,7 +136,7 @@ func TestWhatCannotBeCheckedIsNamed(t *testing.T) {
 	sample := string(ruletest.JSON(t, oven.Sample))
 	for want, review := range map[string]validators.Review{
 		`unknown parameter "profil"; did you mean "profile"?`: create(t, "", "profil: strict"),
-		`unknown profile "lax"`:                               create(t, "", "profile: lax"),
+		`unknown value "lax" for profile`:                     create(t, "", "profile: lax"),
 		`no rule matches "oven/haet"; did you mean "oven/h`:   create(t, "", "exempt: [oven/haet]"),
 		`no rule matches "oven/["`:                            create(t, "", "exempt: ['oven/[']"),
 		`parameters.exempt must be a list`:                    create(t, "", "exempt: oven/heat"),

@@ -32,14 +32,22 @@ func validatorNames(set *validators.Set) []string {
 	return names
 }
 
-func settingKeys(set *validators.Set) []string {
-	keys := slices.Clone(commonParameters)
-	for _, d := range set.Describe() {
-		for _, parameter := range d.Parameters {
-			keys = append(keys, d.Name+"."+parameter)
+// settingChoices has each parameter alone or, where its values are few, with each of them.
+func settingChoices(set *validators.Set) []string {
+	var choices []string
+	for _, s := range settables(set) {
+		values := s.Choices
+		if s.Type == validators.BooleanParameter {
+			values = []string{"true", "false"}
+		}
+		if len(values) == 0 {
+			choices = append(choices, s.fullName())
+		}
+		for _, value := range values {
+			choices = append(choices, s.fullName()+"="+value)
 		}
 	}
-	return keys
+	return choices
 }
 
 func allRules(set *validators.Set) []*validators.Rule {

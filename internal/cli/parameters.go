@@ -16,8 +16,6 @@ import (
 	"github.com/fieldgate/fieldgate/validators"
 )
 
-var commonParameters = []string{"profile", "exempt", "unknownFields"}
-
 // reviewFlags say how check and audit judge.
 type reviewFlags struct {
 	validator, profile, now string
@@ -35,7 +33,7 @@ func (f *reviewFlags) register(command *cobra.Command) {
 	flags.StringVar(&f.now, "now", "", "`time` for rules that read the clock, such as 2026-01-02T15:04:05Z (default: the present)")
 	completeWith(command, "profile", string(validators.Upstream), string(validators.Recommended), string(validators.Strict))
 	_ = command.RegisterFlagCompletionFunc("validator", completeFromSet(cobra.ShellCompDirectiveNoFileComp, validatorNames))
-	_ = command.RegisterFlagCompletionFunc("set", completeFromSet(cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveNoSpace, settingKeys))
+	_ = command.RegisterFlagCompletionFunc("set", completeFromSet(cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveNoSpace, settingChoices))
 }
 
 func (f *reviewFlags) clock() (func() time.Time, error) {
@@ -61,44 +59,42 @@ type parameters struct {
 // parameters refuses what would otherwise make every single object unchecked.
 func (f *reviewFlags) parameters(ctx context.Context, set *validators.Set) (parameters, error) {
 	var p parameters
-	var values parameterValues
+	var owners []string
+	values := parameterValues{}
 	if f.profile != "" {
-		values.setText("profile", f.profile)
+		values["profile"] = mustMarshal(f.profile)
 	}
 	for _, setting := range f.settings {
-		owner, err := values.add(setting, set)
-		if err == nil && owner != "" && f.validator != "" && owner != f.validator {
-			err = fmt.Errorf("it has no effect with --validator %s", f.validator)
-		}
+		owner, err := values.add(setting, settables(set), f.validator)
 		if err != nil {
 			return p, fmt.Errorf("--set %s: %w", setting, err)
 		}
 		if owner != "" {
-			p.change = append(p.change, "--set "+setting)
+			p.change, owners = append(p.change, "--set "+setting), append(owners, owner)
 		}
 	}
-	switch crds := string(values.all["crds"]); {
+	switch crds := string(values["crds"]); {
 	case crds == `"candidate"` && len(f.candidateCRDs) == 0:
 		return p, errors.New("--set customresource.crds=candidate needs --candidate-crds")
-	case crds != "" && crds != `"candidate"` && crds != `"installed"`:
-		return p, fmt.Errorf("--set customresource.crds: unknown value %s; use installed or candidate", crds)
 	case len(f.candidateCRDs) > 0 && f.validator != "" && f.validator != "customresource":
 		return p, fmt.Errorf("--candidate-crds has no effect with --validator %s", f.validator)
 	case crds == "" && len(f.candidateCRDs) > 0:
-		values.setText("crds", "candidate")
+		values["crds"] = mustMarshal("candidate")
 	}
 	for _, path := range f.candidateCRDs {
 		p.change = append(p.change, "--candidate-crds "+path)
 	}
 
-	if len(values.all) > 0 {
-		p.planned = mustMarshal(values.all)
+	if len(values) > 0 {
+		p.planned = mustMarshal(values)
 	}
 	if len(p.change) > 0 {
-		maps.DeleteFunc(values.all, func(name string, _ json.RawMessage) bool { return !slices.Contains(commonParameters, name) })
-		p.today = mustMarshal(values.all)
+		maps.DeleteFunc(values, func(name string, _ json.RawMessage) bool {
+			return !slices.Contains(validators.CommonParameters().Names(), name)
+		})
+		p.today = mustMarshal(values)
 	}
-	return p, f.tryOut(ctx, set, p.planned, values.owners)
+	return p, f.tryOut(ctx, set, p.planned, owners)
 }
 
 // tryOut has the set judge the common parameters, and each owner its own on its sample.

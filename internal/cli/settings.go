@@ -12,79 +12,131 @@ import (
 	"github.com/fieldgate/fieldgate/validators"
 )
 
-// parameterValues gathers --set flags. Values stay text, so that 1.30 is not 1.3.
-type parameterValues struct {
-	all    map[string]json.RawMessage
-	maps   map[string]map[string]json.RawMessage
-	exempt []string
-	owners []string
+// settable is a parameter as --set knows it.
+type settable struct {
+	validators.Parameter
+	// owner is the validator's name, and empty for a common parameter.
+	owner string
 }
 
-func (v *parameterValues) set(name string, value json.RawMessage) {
-	if v.all == nil {
-		v.all, v.maps = map[string]json.RawMessage{}, map[string]map[string]json.RawMessage{}
+func settables(set *validators.Set) []settable {
+	var all []settable
+	for _, parameter := range validators.CommonParameters() {
+		all = append(all, settable{Parameter: parameter})
 	}
-	v.all[name] = value
-}
-
-func (v *parameterValues) setText(name, text string) { v.set(name, mustMarshal(text)) }
-
-// add returns the validator that owns the setting, or "" for a common one.
-func (v *parameterValues) add(setting string, set *validators.Set) (owner string, err error) {
-	path, value, hasValue := strings.Cut(setting, "=")
-	switch {
-	case !hasValue || value == "" && slices.Contains(commonParameters, path):
-		return "", errors.New("use KEY=VALUE")
-	case path == "exempt":
-		// Lists may be written as for Helm, or as in YAML or JSON.
-		v.exempt = append(v.exempt, strings.FieldsFunc(strings.Trim(value, "{}[]"), func(r rune) bool { return strings.ContainsRune(`, "'`, r) })...)
-		v.set(path, mustMarshal(v.exempt))
-		return "", nil
-	case slices.Contains(commonParameters, path):
-		v.setText(path, value)
-		return "", nil
-	}
-
-	owner, name, key, err := findParameter(path, set)
-	if err != nil {
-		return "", err
-	}
-	v.owners = append(v.owners, owner)
-	if key == "" {
-		v.setText(name, value)
-		return owner, nil
-	}
-	encoded := mustMarshal(value)
-	if name == "featureGates" {
-		enabled, err := strconv.ParseBool(value)
-		if err != nil {
-			return "", errors.New("a feature gate is true or false")
-		}
-		encoded = mustMarshal(enabled)
-	}
-	if v.maps[name] == nil {
-		v.set(name, nil)
-		v.maps[name] = map[string]json.RawMessage{}
-	}
-	v.maps[name][key] = encoded
-	v.set(name, mustMarshal(v.maps[name]))
-	return owner, nil
-}
-
-// findParameter splits VALIDATOR.PARAMETER[.KEY]. The validator may be left out.
-func findParameter(path string, set *validators.Set) (owner, name, key string, err error) {
 	for _, d := range set.Describe() {
-		name, key, _ = strings.Cut(strings.TrimPrefix(path, d.Name+"."), ".")
-		if slices.Contains(d.Parameters, name) {
-			return d.Name, name, key, nil
+		for _, name := range d.Parameters {
+			// One that is only named has no type, and takes text or a map of text.
+			parameter := validators.Parameter{Name: name}
+			if i := slices.Index(d.TypedParameters.Names(), name); i >= 0 {
+				parameter = d.TypedParameters[i]
+			}
+			all = append(all, settable{parameter, d.Name})
 		}
+	}
+	return all
+}
+
+func (s settable) fullName() string { return strings.TrimPrefix(s.owner+"."+s.Name, ".") }
+
+func (s settable) isMap() bool {
+	return s.Type == validators.TextMapParameter || s.Type == validators.BooleanMapParameter
+}
+
+// findSettable reads [VALIDATOR.]PARAMETER[.KEY]. Of validators that share a parameter, it prefers the one asked.
+func findSettable(path string, all []settable, asked string) (found settable, key string, err error) {
+	var names []string
+	for _, s := range all {
+		names = append(names, s.fullName())
+		name, rest, _ := strings.Cut(strings.TrimPrefix(path, s.owner+"."), ".")
+		if name == s.Name && (found.Name == "" || s.owner == asked) {
+			found, key = s, rest
+		}
+	}
+	if found.Name != "" {
+		return found, key, nil
 	}
 	parts := strings.SplitN(path, ".", 3)
 	unknown := strings.Join(parts[:min(len(parts), 2)], ".")
-	return "", "", "", fmt.Errorf("unknown parameter %q; %s", unknown, suggest.Choice(unknown, settingKeys(set)))
+	return found, "", fmt.Errorf("unknown parameter %q; %s", unknown, suggest.Choice(unknown, names))
 }
 
-func mustMarshal[T string | bool | []string | map[string]json.RawMessage](value T) json.RawMessage {
+// parameterValues gathers --set flags, as JSON by name. A parameter's type decides how
+// its value is read, so that the text 1.30 is not the number 1.3.
+type parameterValues map[string]json.RawMessage
+
+// add returns the validator that owns the setting, or "" for a common one.
+func (values parameterValues) add(setting string, all []settable, asked string) (owner string, err error) {
+	path, text, hasValue := strings.Cut(setting, "=")
+	s, key, err := findSettable(path, all, asked)
+	switch {
+	case !hasValue || err == nil && s.owner == "" && text == "":
+		return "", errors.New("use KEY=VALUE")
+	case err != nil:
+		return "", err
+	case s.owner != "" && asked != "" && s.owner != asked:
+		return "", fmt.Errorf("it has no effect with --validator %s", asked)
+	case key == "" && s.isMap():
+		return "", fmt.Errorf("%s is a map; use %[1]s.KEY=VALUE", s.fullName())
+	case key != "" && !s.isMap() && s.Type != "":
+		return "", fmt.Errorf("%s has no keys; use %[1]s=VALUE", s.fullName())
+	}
+	value, err := s.read(text, values[s.Name])
+	if err != nil {
+		return "", err
+	}
+	if key != "" {
+		entries := parameterValues{}
+		// There may be no earlier entries.
+		_ = json.Unmarshal(values[s.Name], &entries)
+		entries[key] = value
+		value = mustMarshal(entries)
+	}
+	values[s.Name] = value
+	return s.owner, nil
+}
+
+// read gives the value of a parameter or of one of its keys. A list grows by each flag.
+func (s settable) read(text string, earlier json.RawMessage) (json.RawMessage, error) {
+	switch s.Type {
+	case validators.IntegerParameter:
+		number, err := strconv.ParseInt(text, 10, 64)
+		if err != nil {
+			return nil, errors.New("the value must be a whole number")
+		}
+		return mustMarshal(number), nil
+	case validators.BooleanParameter, validators.BooleanMapParameter:
+		enabled, err := strconv.ParseBool(text)
+		if err != nil {
+			return nil, errors.New("the value must be true or false")
+		}
+		return mustMarshal(enabled), nil
+	case validators.TextListParameter:
+		items := []string{}
+		// There may be no earlier items.
+		_ = json.Unmarshal(earlier, &items)
+		return mustMarshal(append(items, s.listItems(text)...)), nil
+	default:
+		return mustMarshal(text), nil
+	}
+}
+
+// listItems reads a list that is written as for Helm, or as in YAML or JSON.
+func (s settable) listItems(text string) []string {
+	if s.Name == "exempt" {
+		// No rule ID has a space.
+		text = strings.ReplaceAll(text, " ", ",")
+	}
+	var items []string
+	for item := range strings.SplitSeq(strings.Trim(text, "{}[]"), ",") {
+		if item = strings.Trim(item, ` "'`); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func mustMarshal[T string | bool | int64 | []string | parameterValues](value T) json.RawMessage {
 	text, err := json.Marshal(value)
 	if err != nil {
 		panic(err)

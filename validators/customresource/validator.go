@@ -32,10 +32,15 @@ func New(installed, candidates *Catalog) validators.Validator {
 
 func (validator) Describe() validators.Description {
 	return validators.Description{
-		Name:       "customresource",
-		Summary:    "Custom resources, against installed or candidate CRDs.",
-		Parameters: []string{"crds"},
-		Needs:      []*validators.Need{crds.Need},
+		Name:    "customresource",
+		Summary: "Custom resources, against installed or candidate CRDs.",
+		TypedParameters: validators.Parameters{{
+			Name:    "crds",
+			Type:    validators.TextParameter,
+			Choices: []string{"installed", "candidate"},
+			Summary: "Which CRDs to judge by. The default is installed; candidate uses the provider's candidate CRDs where it has them.",
+		}},
+		Needs: []*validators.Need{crds.Need},
 		Rules: []*validators.Rule{
 			ruleVersion, ruleDeprecatedVersion, ruleStatusSubresource,
 			ruleMetadata, ruleNamespace, ruleFinalizerName,
