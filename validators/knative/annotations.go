@@ -4,10 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
 	"github.com/fieldgate/fieldgate/internal/text/suggest"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 const (
@@ -16,43 +15,52 @@ const (
 )
 
 var annotationRules = []*validators.Rule{
-	rolloutDurationRule, progressDeadlineRule, queueResourcesRule, deprecatedAnnotationRule, networkingAnnotationRule,
+	ruleRolloutDuration, ruleProgressDeadline, ruleQueueResources, ruleDeprecatedAnnotation, ruleNetworkingAnnotation,
 }
 
-var rolloutDurationRule = &validators.Rule{
+var ruleRolloutDuration = &validators.Rule{
 	ID:      "knative/rollout-duration",
 	Summary: "The rollout duration is in whole seconds and not negative.",
-	Refuses: []example{set("metadata.annotations["+servingGroup+"/rollout-duration]", `"380"`)},
-	Accepts: []example{set("metadata.annotations["+servingGroup+"/rollout-duration]", "380s")},
+	Refuses: []validators.Example{
+		{Change: "metadata.annotations[serving.knative.dev/rollout-duration]: '380'", Field: "metadata.annotations[serving.knative.dev/rollout-duration]"},
+	},
+	Accepts: []validators.Example{{Change: "metadata.annotations[serving.knative.dev/rollout-duration]: 380s"}},
 }
 
-var progressDeadlineRule = &validators.Rule{
+var ruleProgressDeadline = &validators.Rule{
 	ID:      "knative/progress-deadline",
 	Summary: "The progress deadline is in whole seconds and not negative.",
-	Refuses: []example{annotate(servingGroup+"/progress-deadline", "1500ms")},
-	Accepts: []example{annotate(servingGroup+"/progress-deadline", "10m")},
+	Refuses: []validators.Example{
+		{Change: inAnnotations + "[serving.knative.dev/progress-deadline]: 1500ms", Field: inAnnotations + "[serving.knative.dev/progress-deadline]"},
+	},
+	Accepts: []validators.Example{{Change: inAnnotations + "[serving.knative.dev/progress-deadline]: 10m"}},
 }
 
-var queueResourcesRule = &validators.Rule{
+var ruleQueueResources = &validators.Rule{
 	ID:      "knative/queue-proxy-resources",
 	Summary: "The annotations that size the queue-proxy are quantities, or a percentage from 0.1 to 100.",
-	Refuses: []example{annotate(queuePrefix+"memory-resource-limit", "200MB"), annotate(queuePrefix+"resource-percentage", "0")},
-	Accepts: []example{annotate(queuePrefix+"memory-resource-limit", "200Mi")},
+	Refuses: []validators.Example{
+		{Change: inAnnotations + "[queue.sidecar.serving.knative.dev/memory-resource-limit]: 200MB", Field: inAnnotations + "[queue.sidecar.serving.knative.dev/memory-resource-limit]"},
+		{Change: inAnnotations + "[queue.sidecar.serving.knative.dev/resource-percentage]: '0'", Field: inAnnotations + "[queue.sidecar.serving.knative.dev/resource-percentage]"},
+	},
+	Accepts: []validators.Example{{Change: inAnnotations + "[queue.sidecar.serving.knative.dev/memory-resource-limit]: 200Mi"}},
 }
 
-var deprecatedAnnotationRule = &validators.Rule{
+var ruleDeprecatedAnnotation = &validators.Rule{
 	ID:      "knative/deprecated-annotation",
 	Summary: "The queue-proxy is not sized by a percentage.",
 	Warning: true,
-	Refuses: []example{annotate(queuePrefix+"resource-percentage", "20")},
-	Accepts: []example{annotate(queuePrefix+"cpu-resource-request", "50m")},
+	Refuses: []validators.Example{{Change: inAnnotations + "[queue.sidecar.serving.knative.dev/resource-percentage]: '20'", Field: inAnnotations + "[queue.sidecar.serving.knative.dev/resource-percentage]"}},
+	Accepts: []validators.Example{{Change: inAnnotations + "[queue.sidecar.serving.knative.dev/cpu-resource-request]: 50m"}},
 }
 
-var networkingAnnotationRule = &validators.Rule{
+var ruleNetworkingAnnotation = &validators.Rule{
 	ID:      "knative/networking-annotation",
 	Summary: "A template has only the networking.knative.dev annotations that Knative knows.",
-	Refuses: []example{annotate(networkingDomain+"/visibility", "cluster-local")},
-	Accepts: []example{annotate(networkingDomain+"/ingress-class", "kourier.ingress.networking.knative.dev")},
+	Refuses: []validators.Example{
+		{Change: inAnnotations + "[networking.knative.dev/visibility]: cluster-local", Field: inAnnotations + "[networking.knative.dev/visibility]"},
+	},
+	Accepts: []validators.Example{{Change: inAnnotations + "[networking.knative.dev/ingress-class]: kourier.ingress.networking.knative.dev"}},
 }
 
 // annotation is a key, then any older spelling that Knative reads in its absence.
@@ -96,18 +104,18 @@ var (
 )
 
 var routeAnnotations = []annotationValue{
-	{annotation{servingGroup + "/rollout-duration", servingGroup + "/rolloutDuration"}, rolloutDurationRule, optionalSeconds},
+	{annotation{servingGroup + "/rollout-duration", servingGroup + "/rolloutDuration"}, ruleRolloutDuration, optionalSeconds},
 }
 
 var templateAnnotations = []annotationValue{
-	{annotation{servingGroup + "/progress-deadline"}, progressDeadlineRule, optionalSeconds},
-	{queuePercentage, queueResourcesRule, parsedBy(numberFrom(0.1, 100))},
-	{annotation{queuePrefix + "cpu-resource-request"}, queueResourcesRule, parsedBy(parseQuantity)},
-	{annotation{queuePrefix + "cpu-resource-limit"}, queueResourcesRule, parsedBy(parseQuantity)},
-	{annotation{queuePrefix + "memory-resource-request"}, queueResourcesRule, parsedBy(parseQuantity)},
-	{annotation{queuePrefix + "memory-resource-limit"}, queueResourcesRule, parsedBy(parseQuantity)},
-	{annotation{queuePrefix + "ephemeral-storage-resource-request"}, queueResourcesRule, parsedBy(parseQuantity)},
-	{annotation{queuePrefix + "ephemeral-storage-resource-limit"}, queueResourcesRule, parsedBy(parseQuantity)},
+	{annotation{servingGroup + "/progress-deadline"}, ruleProgressDeadline, optionalSeconds},
+	{queuePercentage, ruleQueueResources, parsedBy(numberFrom(0.1, 100))},
+	{annotation{queuePrefix + "cpu-resource-request"}, ruleQueueResources, parsedBy(parseQuantity)},
+	{annotation{queuePrefix + "cpu-resource-limit"}, ruleQueueResources, parsedBy(parseQuantity)},
+	{annotation{queuePrefix + "memory-resource-request"}, ruleQueueResources, parsedBy(parseQuantity)},
+	{annotation{queuePrefix + "memory-resource-limit"}, ruleQueueResources, parsedBy(parseQuantity)},
+	{annotation{queuePrefix + "ephemeral-storage-resource-request"}, ruleQueueResources, parsedBy(parseQuantity)},
+	{annotation{queuePrefix + "ephemeral-storage-resource-limit"}, ruleQueueResources, parsedBy(parseQuantity)},
 }
 
 // networkingNames follow "networking.knative.dev/".
@@ -116,26 +124,26 @@ var networkingNames = []string{
 	"http-protocol", "httpOption", "ingress-class", "ingress.class",
 }
 
-func (c *check) annotationValues(at *field.Path, annotations map[string]string, table []annotationValue) {
+func checkAnnotationValues(at fields.Field, annotations map[string]string, table []annotationValue) {
 	for _, row := range table {
 		if key, value, found := row.in(annotations); found {
 			if err := row.fault(value); err != nil {
-				c.Invalid(row.rule, at.Key(key), "%s", err)
+				at.Key(key).Under(row.rule).Invalid("%s", err)
 			}
 		}
 	}
 }
 
-func (c *check) templateAnnotations(at *field.Path, annotations map[string]string) {
+func (c *check) templateAnnotations(at fields.Field, annotations map[string]string) {
 	c.autoscaling(at, annotations)
-	c.annotationValues(at, annotations, templateAnnotations)
+	checkAnnotationValues(at, annotations, templateAnnotations)
 	if key, _, found := queuePercentage.in(annotations); found {
-		c.Forbidden(deprecatedAnnotationRule, at.Key(key), "is deprecated; give amounts, as in %scpu-resource-request", queuePrefix)
+		at.Key(key).Under(ruleDeprecatedAnnotation).Forbidden("is deprecated; give amounts, as in %scpu-resource-request", queuePrefix)
 	}
 	for key := range annotations {
 		name := strings.TrimPrefix(key, networkingDomain+"/")
 		if strings.HasPrefix(key, networkingDomain) && !slices.Contains(networkingNames, name) {
-			c.Forbidden(networkingAnnotationRule, at.Key(key), "is not a networking annotation that Knative knows; %s", suggest.Remedy(name, networkingNames))
+			at.Key(key).Under(ruleNetworkingAnnotation).Forbidden("is not a networking annotation that Knative knows; %s", suggest.Remedy(name, networkingNames))
 		}
 	}
 }

@@ -69,25 +69,33 @@ func (f settingFault) in(source string) error {
 	return fmt.Errorf("%s: %q %s", source, f.key, f.problem)
 }
 
+// set takes one entry, or returns why it cannot.
+func (c *config) set(configMap, key, value string) *settingFault {
+	keys := settingKeys[configMap]
+	set, known := keys[key]
+	switch {
+	case strings.HasPrefix(key, "_"):
+		// The shipped ConfigMaps keep their documentation under _example.
+		return nil
+	case !known:
+		return &settingFault{key: key, problem: "is not a key that Knative knows; " + suggest.Remedy(key, keys.names()), ignored: true}
+	}
+	err := set(c, value)
+	if err == nil {
+		return nil
+	}
+	ignored, unused := errors.As(err, new(ignoredValue)), errors.As(err, new(unusedValue))
+	return &settingFault{key: key, problem: err.Error(), ignored: ignored, fatal: !ignored && !unused}
+}
+
 // apply takes every entry that it can, and returns the others in the order of their keys.
 func (c *config) apply(configMap string, data map[string]string) []settingFault {
-	keys := settingKeys[configMap]
 	var faults []settingFault
-	for key, value := range data {
-		set, known := keys[key]
-		switch {
-		case strings.HasPrefix(key, "_"):
-			// The shipped ConfigMaps keep their documentation under _example.
-		case !known:
-			faults = append(faults, settingFault{key: key, problem: "is not a key that Knative knows; " + suggest.Remedy(key, keys.names()), ignored: true})
-		default:
-			if err := set(c, value); err != nil {
-				ignored, unused := errors.As(err, new(ignoredValue)), errors.As(err, new(unusedValue))
-				faults = append(faults, settingFault{key: key, problem: err.Error(), ignored: ignored, fatal: !ignored && !unused})
-			}
+	for _, key := range slices.Sorted(maps.Keys(data)) {
+		if fault := c.set(configMap, key, data[key]); fault != nil {
+			faults = append(faults, *fault)
 		}
 	}
-	slices.SortFunc(faults, func(a, b settingFault) int { return strings.Compare(a.key, b.key) })
 	return faults
 }
 

@@ -1,7 +1,8 @@
 package knative
 
 import (
-	"errors"
+	"cmp"
+	"fmt"
 	"io"
 	"regexp"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 )
 
 // defaultSettings is config-defaults. Timeouts are in seconds.
@@ -87,24 +89,40 @@ type nameTemplate struct {
 // loopingAction finds what could make a template run past any deadline.
 var loopingAction = regexp.MustCompile(`\{\{-?\s*(range|template|block)\b`)
 
+// textFunctions could double a text at each step, so the trial of a template does without them.
+var textFunctions = []string{"print", "printf", "println", "html", "js", "urlquery"}
+
+// longestNameTemplate keeps a tenant's ConfigMap from costing much to parse.
+const longestNameTemplate = 4096
+
 func parseNameTemplate(text string) (nameTemplate, error) {
 	if !strings.Contains(text, "{{") {
 		return nameTemplate{text: text}, nil
 	}
-	parsed, err := template.New("").Parse(text)
-	if err != nil || loopingAction.MatchString(text) || parsed.Execute(io.Discard, metav1.ObjectMeta{}) != nil {
-		return nameTemplate{}, errors.New("must be a name, or a Go template without loops over object metadata, such as {{.Name}}")
+	wanted := fmt.Errorf("must be a name, or a Go template over object metadata, such as {{.Name}}, without loops and of at most %d bytes", longestNameTemplate)
+	if len(text) > longestNameTemplate || loopingAction.MatchString(text) {
+		return nameTemplate{}, wanted
 	}
-	return nameTemplate{parsed: parsed}, nil
+	harmless := template.FuncMap{}
+	for _, name := range textFunctions {
+		harmless[name] = func(...any) string { return strings.Repeat("x", validation.DNS1123LabelMaxLength) }
+	}
+	trial, err := template.New("").Funcs(harmless).Parse(text)
+	if err != nil || trial.Execute(io.Discard, metav1.ObjectMeta{}) != nil {
+		return nameTemplate{}, wanted
+	}
+	parsed, err := template.New("").Parse(text)
+	return nameTemplate{parsed: parsed}, err
 }
 
+// nameFor cuts a name that is far too long anyway, as every container would get a copy.
 func (t nameTemplate) nameFor(owner *metav1.ObjectMeta) string {
 	if t.parsed == nil {
 		return t.text
 	}
 	var name strings.Builder
-	if t.parsed.Execute(&name, *owner) != nil {
+	if t.parsed.Execute(&name, *cmp.Or(owner, &metav1.ObjectMeta{})) != nil {
 		return ""
 	}
-	return name.String()
+	return name.String()[:min(name.Len(), validation.DNS1123SubdomainMaxLength)]
 }

@@ -13,33 +13,29 @@ import (
 
 var configMapKind = corev1.SchemeGroupVersion.WithKind("ConfigMap")
 
-func configMapSample(name string) string {
-	return "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: " + name + ", namespace: " + Namespace + "}"
-}
+var configMapRules = []*validators.Rule{ruleSetting, ruleIgnoredSetting}
 
-var configMapRules = []*validators.Rule{settingRule, ignoredSettingRule}
-
-var settingRule = &validators.Rule{
+var ruleSetting = &validators.Rule{
 	ID:      "knative/setting",
 	Summary: "The values in config-defaults and config-autoscaler are well-formed and agree with each other.",
-	Refuses: []example{
-		on(configMapSample(DefaultsConfigMap), set("data[max-revision-timeout-seconds]", "10m")),
-		on(configMapSample(DefaultsConfigMap), set("data[revision-timeout-seconds]", `"900"`)),
-		on(configMapSample(AutoscalerConfigMap), example{Change: `data[max-scale-limit]: "10"`, Field: "data[max-scale]"}),
+	Refuses: []validators.Example{
+		{Base: defaultsSample, Change: "data[max-revision-timeout-seconds]: 10m", Field: "data[max-revision-timeout-seconds]"},
+		{Base: defaultsSample, Change: `data[revision-timeout-seconds]: "900"`, Field: "data[revision-timeout-seconds]"},
+		{Base: autoscalerSample, Change: `data[max-scale-limit]: "10"`, Field: "data[max-scale]"},
 	},
-	Accepts: []example{on(configMapSample(AutoscalerConfigMap), set("data", `{max-scale: "5", max-scale-limit: "10"}`))},
+	Accepts: []validators.Example{{Base: autoscalerSample, Change: `data: {max-scale: "5", max-scale-limit: "10"}`}},
 }
 
-var ignoredSettingRule = &validators.Rule{
+var ruleIgnoredSetting = &validators.Rule{
 	ID:      "knative/ignored-setting",
 	Summary: "Knative knows every key of its three ConfigMaps, and the value of every flag.",
 	Why: "Knative ignores a misspelt flag without a word. The cluster may be newer than fieldgate, " +
 		"so this is an error only in a manifest and under the upstream profile, and otherwise a warning.",
-	Refuses: []example{
-		on(configMapSample(FeaturesConfigMap), set("data[kubernetes.podspec-afinity]", "enabled")),
-		on(configMapSample(FeaturesConfigMap), set("data[kubernetes.podspec-affinity]", `"true"`)),
+	Refuses: []validators.Example{
+		{Base: featuresSample, Change: "data[kubernetes.podspec-afinity]: enabled", Field: "data[kubernetes.podspec-afinity]"},
+		{Base: featuresSample, Change: `data[kubernetes.podspec-affinity]: "true"`, Field: "data[kubernetes.podspec-affinity]"},
 	},
-	Accepts: []example{on(configMapSample(FeaturesConfigMap), set("data[kubernetes.podspec-affinity]", "Enabled"))},
+	Accepts: []validators.Example{{Base: featuresSample, Change: "data[kubernetes.podspec-affinity]: Enabled"}},
 }
 
 var dataPath = field.NewPath("data")
@@ -52,33 +48,42 @@ func (c *check) configMap() error {
 			Name string `json:"name"`
 		} `json:"metadata"`
 	}
-	if decode.Plain(c.Object, &named) != nil || !slices.Contains(ConfigMaps(), named.Metadata.Name) {
+	if decode.Plain(c.Object, &named) != nil || !slices.Contains(guardedConfigMaps, named.Metadata.Name) {
 		return validators.ErrSkip
 	}
 	var configMap corev1.ConfigMap
 	if err := c.Decode(&configMap); err != nil {
 		return err
 	}
-	if !IsSettings(&configMap) {
+	refused := c.editedExample(&configMap)
+	if IsSettings(&configMap) {
+		c.settings(&configMap)
+	} else if !refused {
+		// Its settings were not read, so it is not called valid.
 		return validators.ErrSkip
 	}
+	return nil
+}
 
+func (c *check) settings(configMap *corev1.ConfigMap) {
 	c.config = newConfig()
-	for _, fault := range c.apply(configMap.Name, configMap.Data) {
-		if fault.ignored {
-			c.Unrecognised().NotSupported(ignoredSettingRule, dataPath.Key(fault.key), "%s", fault.problem)
-		} else {
-			c.Invalid(settingRule, dataPath.Key(fault.key), "%s", fault.problem)
+	for key, value := range configMap.Data {
+		at := c.at(dataPath).Key(key)
+		switch fault := c.set(configMap.Name, key, value); {
+		case fault == nil:
+		case fault.ignored:
+			at.Under(ruleIgnoredSetting).Unrecognised().NotSupported("%s", fault.problem)
+		default:
+			at.Under(ruleSetting).Invalid("%s", fault.problem)
 		}
 	}
 	c.settingsAgree()
-	return nil
 }
 
 func (c *check) settingsAgree() {
 	unless := func(holds bool, key, demand string) {
 		if !holds {
-			c.Invalid(settingRule, dataPath.Key(key), "must be %s", demand)
+			c.Invalid(ruleSetting, dataPath.Key(key), "must be %s", demand)
 		}
 	}
 	d := &c.defaults

@@ -44,24 +44,25 @@ func (c *check) defaultRequestLimits(spec *revisionSpec) {
 
 func (c *check) defaultPod(pod *corev1.PodSpec, owner *metav1.ObjectMeta) {
 	c.defaultNames(pod, owner)
-	writable := sets.New[string]()
+	if c.features.isOn(secureDefaultsFlag) {
+		c.defaultSecurity(pod)
+	}
+	storage := sets.New[string]()
 	for i := range pod.Volumes {
-		if isWritable(&pod.Volumes[i]) {
-			writable.Insert(pod.Volumes[i].Name)
+		if isStorage(&pod.Volumes[i]) {
+			storage.Insert(pod.Volumes[i].Name)
 		}
 	}
 	for container, role := range containersOf(pod) {
-		if c.features.isOn(secureDefaultsFlag) {
-			c.defaultSecurity(container, pod.SecurityContext)
-		}
+		c.StopIfLate()
 		if role.isInit() {
-			continue
+			break
 		}
 		container.Resources.Requests = withMissing(container.Resources.Requests, c.defaults.resources.Requests)
 		container.Resources.Limits = withMissing(container.Resources.Limits, c.defaults.resources.Limits)
 		defaultProbes(container, role)
 		for i, mount := range container.VolumeMounts {
-			container.VolumeMounts[i].ReadOnly = mount.ReadOnly || !writable.Has(mount.Name)
+			container.VolumeMounts[i].ReadOnly = mount.ReadOnly || !storage.Has(mount.Name)
 		}
 	}
 }
@@ -75,12 +76,10 @@ func (c *check) defaultNames(pod *corev1.PodSpec, owner *metav1.ObjectMeta) {
 	if !taken.Has("") {
 		return
 	}
-	if owner == nil {
-		owner = &metav1.ObjectMeta{}
-	}
 	name := func(containers []corev1.Container, stem string) {
 		number := 0
 		for i := range containers {
+			c.StopIfLate()
 			if containers[i].Name != "" {
 				continue
 			}
@@ -95,13 +94,14 @@ func (c *check) defaultNames(pod *corev1.PodSpec, owner *metav1.ObjectMeta) {
 	name(pod.InitContainers, c.defaults.initContainerName.nameFor(owner))
 }
 
+// withMissing may return fallback itself, so that no container costs a copy. It never changes that.
 func withMissing(own, fallback corev1.ResourceList) corev1.ResourceList {
+	if len(own) == 0 && len(fallback) > 0 {
+		return fallback
+	}
 	for name, quantity := range fallback {
-		if own == nil {
-			own = corev1.ResourceList{}
-		}
 		if _, has := own[name]; !has {
-			own[name] = quantity.DeepCopy()
+			own[name] = quantity
 		}
 	}
 	return own
@@ -130,23 +130,34 @@ func defaultProbes(container *corev1.Container, role role) {
 
 const bindLowPorts corev1.Capability = "NET_BIND_SERVICE"
 
-func (c *check) defaultSecurity(container *corev1.Container, pod *corev1.PodSecurityContext) {
-	pod = cmp.Or(pod, &corev1.PodSecurityContext{})
-	container.SecurityContext = cmp.Or(container.SecurityContext, &corev1.SecurityContext{})
-	own := container.SecurityContext
+func (c *check) defaultSecurity(pod *corev1.PodSpec) {
+	inherited := cmp.Or(pod.SecurityContext, &noPodSecurity)
+	// The containers that set nothing all get the same, so they share it.
+	shared := &corev1.SecurityContext{}
+	for container := range containersOf(pod) {
+		c.StopIfLate()
+		hasLowPort := slices.ContainsFunc(container.Ports, func(port corev1.ContainerPort) bool { return port.ContainerPort < 1024 })
+		if container.SecurityContext == nil && hasLowPort {
+			container.SecurityContext = &corev1.SecurityContext{}
+		}
+		container.SecurityContext = cmp.Or(container.SecurityContext, shared)
+		own := container.SecurityContext
 
-	own.AllowPrivilegeEscalation = cmp.Or(own.AllowPrivilegeEscalation, new(false))
-	if c.features.states[secureDefaultsFlag] == enabled && pod.RunAsNonRoot == nil {
-		own.RunAsNonRoot = cmp.Or(own.RunAsNonRoot, new(true))
-	}
-	if !hasType(pod.SeccompProfile) && !hasType(own.SeccompProfile) {
-		own.SeccompProfile = cmp.Or(own.SeccompProfile, &corev1.SeccompProfile{})
-		own.SeccompProfile.Type = corev1.SeccompProfileTypeRuntimeDefault
-	}
-	if own.Capabilities == nil {
-		own.Capabilities = &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}}
-		if slices.ContainsFunc(container.Ports, func(port corev1.ContainerPort) bool { return port.ContainerPort < 1024 }) {
-			own.Capabilities.Add = []corev1.Capability{bindLowPorts}
+		if own.AllowPrivilegeEscalation == nil {
+			own.AllowPrivilegeEscalation = new(false)
+		}
+		if own.RunAsNonRoot == nil && inherited.RunAsNonRoot == nil && c.features.states[secureDefaultsFlag] == enabled {
+			own.RunAsNonRoot = new(true)
+		}
+		if !hasType(own.SeccompProfile) && !hasType(inherited.SeccompProfile) {
+			own.SeccompProfile = cmp.Or(own.SeccompProfile, &corev1.SeccompProfile{})
+			own.SeccompProfile.Type = corev1.SeccompProfileTypeRuntimeDefault
+		}
+		if own.Capabilities == nil {
+			own.Capabilities = &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}}
+			if hasLowPort {
+				own.Capabilities.Add = []corev1.Capability{bindLowPorts}
+			}
 		}
 	}
 }

@@ -3,97 +3,100 @@ package knative
 import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
-var envRules = []*validators.Rule{envRule, reservedEnvRule, envSourceRule}
+var envRules = []*validators.Rule{ruleEnv, ruleReservedEnv, ruleEnvSource}
 
-var envRule = &validators.Rule{
+var ruleEnv = &validators.Rule{
 	ID:      "knative/env",
 	Summary: "An env entry has a name, and an envFrom entry has exactly one source.",
-	Refuses: []example{set(inApp+".env[0]", "{value: info}", ".name"), set(inApp+".envFrom[0]", "{prefix: DB_}")},
-	Accepts: []example{set(inApp+".envFrom[0]", "{prefix: DB_, secretRef: {name: db}}")},
+	Refuses: []validators.Example{
+		{Change: inApp + ".env[0]: {value: info}", Field: inApp + ".env[0].name"},
+		{Change: inApp + ".envFrom[0]: {prefix: DB_}", Field: inApp + ".envFrom[0]"},
+	},
+	Accepts: []validators.Example{{Change: inApp + ".envFrom[0]: {prefix: DB_, secretRef: {name: db}}"}},
 }
 
-var reservedEnvRule = &validators.Rule{
+var ruleReservedEnv = &validators.Rule{
 	ID:      "knative/reserved-env",
 	Summary: "No container sets K_SERVICE, K_CONFIGURATION or K_REVISION, and the serving container does not set PORT.",
-	Refuses: []example{set(inApp+".env[0]", `{name: PORT, value: "8080"}`, ".name")},
-	Accepts: []example{after(addSidecar, set(inSidecar+".env[0]", `{name: PORT, value: "8300"}`))},
+	Refuses: []validators.Example{{Change: inApp + `.env[0]: {name: PORT, value: "8080"}`, Field: inApp + ".env[0].name"}},
+	Accepts: []validators.Example{{Before: addSidecar, Change: inSidecar + `.env[0]: {name: PORT, value: "8300"}`}},
 }
 
-var envSourceRule = &validators.Rule{
+var ruleEnvSource = &validators.Rule{
 	ID:      "knative/env-source",
 	Summary: "A variable has a name that Kubernetes accepts and one complete source.",
 	Profile: validators.Recommended,
-	Refuses: []example{
-		set(inApp+".env[0]", "{name: LEVEL=info}", ".name"),
-		set(inApp+".env[0]", "{name: KEY, value: x, valueFrom: {secretKeyRef: {name: db, key: key}}}", ".valueFrom"),
-		set(inApp+".env[0]", "{name: KEY, valueFrom: {}}", ".valueFrom"),
-		set(inApp+".env[0]", "{name: KEY, valueFrom: {secretKeyRef: {name: db}}}", ".valueFrom.secretKeyRef.key"),
-		set(inApp+".envFrom[0].configMapRef.name", "Basket_Settings"),
+	Refuses: []validators.Example{
+		{Change: inApp + ".env[0]: {name: LEVEL=info}", Field: inApp + ".env[0].name"},
+		{Change: inApp + ".env[0]: {name: KEY, value: x, valueFrom: {secretKeyRef: {name: db, key: key}}}", Field: inApp + ".env[0].valueFrom"},
+		{Change: inApp + ".env[0]: {name: KEY, valueFrom: {}}", Field: inApp + ".env[0].valueFrom"},
+		{Change: inApp + ".env[0]: {name: KEY, valueFrom: {secretKeyRef: {name: db}}}", Field: inApp + ".env[0].valueFrom.secretKeyRef.key"},
+		{Change: inApp + ".envFrom[0].configMapRef.name: Basket_Settings", Field: inApp + ".envFrom[0].configMapRef.name"},
 	},
-	Accepts: []example{set(inApp+".env[0]", "{name: KEY, valueFrom: {secretKeyRef: {name: db, key: key}}}")},
+	Accepts: []validators.Example{{Change: inApp + ".env[0]: {name: KEY, valueFrom: {secretKeyRef: {name: db, key: key}}}"}},
 }
 
-func (c *check) env(containerAt *field.Path, container *corev1.Container, role role) {
+var (
+	variableName = fields.NewForm(validation.IsRelaxedEnvVarName, "printable ASCII without =")
+	dataKey      = fields.NewForm(validation.IsConfigMapKey, "letters, digits, hyphens, underscores and dots")
+)
+
+func checkEnv(containerAt fields.Field, container *corev1.Container, role role) {
 	for i := range container.Env {
-		c.variable(containerAt.Child("env").Index(i), &container.Env[i], role)
+		checkVariable(containerAt.Child("env").Index(i), &container.Env[i], role)
 	}
 	for i, source := range container.EnvFrom {
-		at := containerAt.Child("envFrom").Index(i)
-		c.exactlyOne(envRule, at, member{"configMapRef", source.ConfigMapRef != nil}, member{"secretRef", source.SecretRef != nil})
+		at := containerAt.Under(ruleEnvSource).Child("envFrom").Index(i)
+		fields.ExactlyOne(at.Under(ruleEnv), fields.Chosen("configMapRef", source.ConfigMapRef != nil), fields.Chosen("secretRef", source.SecretRef != nil))
 		if source.ConfigMapRef != nil {
-			c.envObject(at.Child("configMapRef"), source.ConfigMapRef.Name)
+			fields.PresentAs(at.Child("configMapRef").Child("name"), source.ConfigMapRef.Name, fields.Subdomain)
 		}
 		if source.SecretRef != nil {
-			c.envObject(at.Child("secretRef"), source.SecretRef.Name)
+			fields.PresentAs(at.Child("secretRef").Child("name"), source.SecretRef.Name, fields.Subdomain)
 		}
 	}
 }
 
-func (c *check) variable(at *field.Path, variable *corev1.EnvVar, role role) {
-	c.present(envRule, at, "name", variable.Name)
+func checkVariable(at fields.Field, variable *corev1.EnvVar, role role) {
+	name := at.Child("name")
+	fields.Present(name.Under(ruleEnv), variable.Name)
+	fields.EmptyOr(name.Under(ruleEnvSource), variable.Name, variableName)
 	switch variable.Name {
 	case "K_SERVICE", "K_CONFIGURATION", "K_REVISION":
-		c.Forbidden(reservedEnvRule, at.Child("name"), "Knative sets %s itself; remove it or choose another name", variable.Name)
+		name.Under(ruleReservedEnv).Forbidden("Knative sets %s itself; remove it or choose another name", variable.Name)
 	case "PORT":
 		if role.kind == servingContainer {
-			c.Forbidden(reservedEnvRule, at.Child("name"), "Knative sets PORT itself; choose its value with ports[0].containerPort")
+			name.Under(ruleReservedEnv).Forbidden("Knative sets PORT itself; choose its value with ports[0].containerPort")
 		}
 	}
-	c.wellFormed(envSourceRule, at, "name", variable.Name, validation.IsRelaxedEnvVarName, "printable ASCII without =")
 
 	source := variable.ValueFrom
-	if source == nil || !c.Applies(envSourceRule) {
+	if source == nil {
 		return
 	}
-	at = at.Child("valueFrom")
+	at = at.Under(ruleEnvSource).Child("valueFrom")
 	if variable.Value != "" {
-		c.Forbidden(envSourceRule, at, "cannot be set together with value")
+		at.Forbidden("cannot be set together with value")
 	}
 	if source.FileKeyRef == nil {
-		c.exactlyOne(envSourceRule, at,
-			member{"configMapKeyRef", source.ConfigMapKeyRef != nil}, member{"secretKeyRef", source.SecretKeyRef != nil},
-			member{"fieldRef", source.FieldRef != nil}, member{"resourceFieldRef", source.ResourceFieldRef != nil})
+		fields.ExactlyOne(at,
+			fields.Chosen("configMapKeyRef", source.ConfigMapKeyRef != nil), fields.Chosen("secretKeyRef", source.SecretKeyRef != nil),
+			fields.Chosen("fieldRef", source.FieldRef != nil), fields.Chosen("resourceFieldRef", source.ResourceFieldRef != nil))
 	}
 	if ref := source.ConfigMapKeyRef; ref != nil {
-		c.envKey(at.Child("configMapKeyRef"), ref.Name, ref.Key)
+		checkKeyReference(at.Child("configMapKeyRef"), ref.Name, ref.Key)
 	}
 	if ref := source.SecretKeyRef; ref != nil {
-		c.envKey(at.Child("secretKeyRef"), ref.Name, ref.Key)
+		checkKeyReference(at.Child("secretKeyRef"), ref.Name, ref.Key)
 	}
 }
 
-func (c *check) envKey(at *field.Path, object, key string) {
-	c.envObject(at, object)
-	c.present(envSourceRule, at, "key", key)
-	c.wellFormed(envSourceRule, at, "key", key, validation.IsConfigMapKey, "letters, digits, hyphens, underscores and dots")
-}
-
-func (c *check) envObject(at *field.Path, name string) {
-	c.present(envSourceRule, at, "name", name)
-	c.wellFormed(envSourceRule, at, "name", name, validation.IsDNS1123Subdomain, subdomainForm)
+func checkKeyReference(at fields.Field, object, key string) {
+	fields.PresentAs(at.Child("name"), object, fields.Subdomain)
+	fields.PresentAs(at.Child("key"), key, dataKey)
 }

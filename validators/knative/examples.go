@@ -1,25 +1,15 @@
 package knative
 
-import (
-	"fmt"
-	"strings"
-
-	"github.com/fieldgate/fieldgate/validators"
-)
-
-// Shorthands for the rules' examples.
-
-type example = validators.Example
-
-// Places in the sample.
+// Places in the sample, for the rules' examples.
 const (
-	inTemplate = "spec.template.metadata"
-	inPod      = "spec.template.spec"
-	inApp      = inPod + ".containers[0]"
-	inSidecar  = inPod + ".containers[1]"
-	inInit     = inPod + ".initContainers[0]"
-	inVolume   = inPod + ".volumes[0]"
-	inMount    = inApp + ".volumeMounts[0]"
+	inTemplate    = "spec.template.metadata"
+	inAnnotations = inTemplate + ".annotations"
+	inPod         = "spec.template.spec"
+	inApp         = inPod + ".containers[0]"
+	inSidecar     = inPod + ".containers[1]"
+	inInit        = inPod + ".initContainers[0]"
+	inVolume      = inPod + ".volumes[0]"
+	inMount       = inApp + ".volumeMounts[0]"
 )
 
 // Changes that examples start from.
@@ -41,42 +31,20 @@ const (
 		kind: Route
 		metadata: {name: basket}
 		spec: {traffic: [{configurationName: basket, percent: 100}]}`
+	podAutoscalerSample = `
+		apiVersion: autoscaling.internal.knative.dev/v1alpha1
+		kind: PodAutoscaler
+		metadata: {name: basket-00001}
+		spec: {protocolType: http1, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: basket}}`
+	shippedSample = `
+		apiVersion: v1
+		kind: ConfigMap
+		metadata:
+		  name: config-features
+		  labels: {app.kubernetes.io/name: knative-serving, app.kubernetes.io/component: controller}
+		  annotations: {knative.dev/example-checksum: "af5ac7f8"}
+		data: {_example: "multi-container: enabled"}`
+	featuresSample   = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: config-features, namespace: knative-serving}"
+	defaultsSample   = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: config-defaults, namespace: knative-serving}"
+	autoscalerSample = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: config-autoscaler, namespace: knative-serving}"
 )
-
-// set changes one path. A finding is expected there, or at the suffix below it.
-func set(path, value string, suffix ...string) example {
-	return example{Change: path + ": " + value, Field: path + strings.Join(suffix, "")}
-}
-
-func annotate(key, value string) example {
-	return set(inTemplate+".annotations["+key+"]", fmt.Sprintf("%q", value))
-}
-
-func after(change string, e example) example {
-	e.Before = change
-	return e
-}
-
-func on(base string, e example) example {
-	e.Base = base
-	return e
-}
-
-func updating(e example) example {
-	e.As = validators.AsUpdate
-	return e
-}
-
-func given(parameters string, e example) example {
-	e.Parameters = parameters
-	return e
-}
-
-func enabling(name flag, e example) example {
-	return given(fmt.Sprintf("features: {%s: enabled}", name), e)
-}
-
-// volumeOf gives the sample a mounted volume with this source.
-func volumeOf(source string, suffix ...string) example {
-	return after(addVolume, set(inVolume, "{name: data, "+source+"}", suffix...))
-}

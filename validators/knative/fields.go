@@ -5,38 +5,40 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
 	"github.com/fieldgate/fieldgate/internal/object/decode"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
-var fieldRules = []*validators.Rule{unsupportedFieldRule, featureFlagRule}
+var fieldRules = []*validators.Rule{ruleUnsupportedField, ruleFeatureFlag}
 
-var unsupportedFieldRule = &validators.Rule{
+var ruleUnsupportedField = &validators.Rule{
 	ID:      "knative/unsupported-field",
 	Summary: "The Pod sets no field that Knative refuses under every flag.",
 	Why:     "Knative takes a subset of a PodSpec. An empty list or object counts as set.",
-	Refuses: []example{
-		set(inPod+".restartPolicy", "Always"),
-		set(inApp+".lifecycle", "{preStop: {sleep: {seconds: 5}}}"),
-		set(inApp+".securityContext.privileged", "true"),
-		volumeOf("nfs: {server: files, path: /}", ".nfs"),
+	Refuses: []validators.Example{
+		{Change: inPod + ".restartPolicy: Always", Field: inPod + ".restartPolicy"},
+		{Change: inApp + ".lifecycle: {preStop: {sleep: {seconds: 5}}}", Field: inApp + ".lifecycle"},
+		{Change: inApp + ".securityContext.privileged: true", Field: inApp + ".securityContext.privileged"},
+		{Before: addVolume, Change: inVolume + ": {name: data, nfs: {server: files, path: /}}", Field: inVolume + ".nfs"},
 	},
-	Accepts: []example{set(inPod+".automountServiceAccountToken", "false")},
+	Accepts: []validators.Example{{Change: inPod + ".automountServiceAccountToken: false"}},
 }
 
-var featureFlagRule = &validators.Rule{
+var ruleFeatureFlag = &validators.Rule{
 	ID:      "knative/feature-flag",
 	Summary: "The Pod uses no feature whose flag in config-features is off.",
 	Why:     "The finding names the flag. Set the features parameter to see what a change of flags would break.",
-	Refuses: []example{
-		set(inPod+".nodeSelector", "{tier: fast}"),
-		given("features: {multi-container: disabled}", example{Change: addSidecar, Field: inPod + ".containers"}),
-		after(addSidecar, set(inSidecar+".livenessProbe", "{tcpSocket: {port: 9000}}")),
-		enabling(claimFlag, volumeOf("persistentVolumeClaim: {claimName: data}", ".persistentVolumeClaim.readOnly")),
+	Refuses: []validators.Example{
+		{Change: inPod + ".nodeSelector: {tier: fast}", Field: inPod + ".nodeSelector"},
+		{Parameters: "features: {multi-container: disabled}", Change: addSidecar, Field: inPod + ".containers"},
+		{Before: addSidecar, Change: inSidecar + ".livenessProbe: {tcpSocket: {port: 9000}}", Field: inSidecar + ".livenessProbe"},
+		{
+			Parameters: "features: {kubernetes.podspec-persistent-volume-claim: enabled}", Before: addVolume,
+			Change: inVolume + ": {name: data, persistentVolumeClaim: {claimName: data}}", Field: inVolume + ".persistentVolumeClaim.readOnly",
+		},
 	},
-	Accepts: []example{enabling(nodeSelectorFlag, set(inPod+".nodeSelector", "{tier: fast}"))},
+	Accepts: []validators.Example{{Parameters: "features: {kubernetes.podspec-nodeselector: enabled}", Change: inPod + ".nodeSelector: {tier: fast}"}},
 }
 
 // typeEntry is one row of allowedFields.
@@ -93,7 +95,7 @@ func compileFields(entries ...typeEntry) map[reflect.Type][]watchedField {
 }
 
 // onlyAllowedFields walks a value whose type, or whose items' type, is in allowedFields.
-func (c *check) onlyAllowedFields(at *field.Path, value reflect.Value) {
+func (c *check) onlyAllowedFields(at fields.Field, value reflect.Value) {
 	if value = reflect.Indirect(value); value.Kind() == reflect.Slice {
 		for i := range value.Len() {
 			c.onlyAllowedFields(at.Index(i), value.Index(i))
@@ -108,7 +110,7 @@ func (c *check) onlyAllowedFields(at *field.Path, value reflect.Value) {
 		case f.gate != nil:
 			c.passGate(at.Child(f.name), f.gate, member)
 		case !f.open:
-			c.Forbidden(unsupportedFieldRule, at.Child(f.name), "Knative does not support this field; remove it")
+			at.Child(f.name).Under(ruleUnsupportedField).Forbidden("Knative does not support this field; remove it")
 			continue
 		}
 		if f.restricted {
@@ -117,11 +119,11 @@ func (c *check) onlyAllowedFields(at *field.Path, value reflect.Value) {
 	}
 }
 
-func (c *check) passGate(at *field.Path, g *gate, value reflect.Value) {
+func (c *check) passGate(at fields.Field, g *gate, value reflect.Value) {
 	switch {
 	case g.onlyFalse:
 		if value.Elem().Bool() {
-			c.Forbidden(unsupportedFieldRule, at, "Knative only supports false here; set that or remove the field")
+			at.Under(ruleUnsupportedField).Forbidden("Knative only supports false here; set that or remove the field")
 		}
 	case g.secureDefault != nil && c.features.isOn(secureDefaultsFlag) && g.secureDefault(value):
 	case g.emptyWhenAllowed && c.features.states[g.flag] == allowed && value.Len() == 0:
@@ -130,15 +132,14 @@ func (c *check) passGate(at *field.Path, g *gate, value reflect.Value) {
 	}
 }
 
-// needsFlag refuses a feature unless its flag is on, and says whether it is.
-func (c *check) needsFlag(at *field.Path, name flag, feature string) bool {
+// needsFlag refuses a feature unless its flag is on.
+func (c *check) needsFlag(at fields.Field, name flag, feature string) {
 	if c.features.isOn(name) {
-		return true
+		return
 	}
 	hint := ""
 	if entry, found := c.features.misspelt[name]; found {
 		hint = "; Knative ignores its entry " + entry
 	}
-	c.Forbidden(featureFlagRule, at, "%s needs %s: enabled in %s%s", feature, name, FeaturesConfigMap, hint)
-	return false
+	at.Under(ruleFeatureFlag).Forbidden("%s needs %s: enabled in %s%s", feature, name, FeaturesConfigMap, hint)
 }

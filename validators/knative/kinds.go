@@ -4,106 +4,99 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/metadata"
 )
 
 var (
-	metadataPath    = field.NewPath("metadata")
-	annotationsPath = metadataPath.Child("annotations")
+	annotationsPath = metadata.Path.Child("annotations")
 	specPath        = field.NewPath("spec")
 	statusPath      = field.NewPath("status")
 	templatePath    = specPath.Child("template")
 )
 
-// decodeBoth returns the object, and the old one in an update.
-func decodeBoth[T any](c *check) (current, old *T, err error) {
-	current = new(T)
-	if err := c.Decode(current); err != nil || c.Operation != validators.Update {
-		return current, nil, err
-	}
-	old = new(T)
-	return current, old, c.DecodeOld(old)
-}
-
 func (c *check) service() error {
-	s, old, err := decodeBoth[service](c)
+	w, err := validators.Prepare[service](c.Check)
 	if err != nil {
 		return err
 	}
-	c.urlsParse(s.Spec.Traffic, &s.Status.routeStatus)
-	if len(s.Spec.Traffic) == 0 {
-		s.Spec.Traffic = []trafficTarget{{Percent: new(int64(100))}}
+	spec := &w.Object.Spec
+	c.urlsParse(spec.Traffic, &w.Object.Status.routeStatus)
+	if len(spec.Traffic) == 0 {
+		spec.Traffic = []trafficTarget{{Percent: new(int64(100))}}
 	}
-	defaultTraffic(s.Spec.Traffic)
-	if old == nil {
-		c.defaultRevision(&s.Spec.Template.Spec, &s.Metadata)
+	defaultTraffic(spec.Traffic)
+	if c.Operation == validators.Update {
+		c.updateTemplate(&spec.Template, &w.Old.Spec.Template, w.Metadata)
+		checkAuthors(c, w)
 	} else {
-		c.updateTemplate(&s.Spec.Template, &old.Spec.Template, &s.Metadata)
-		checkAuthors(c, s, old)
+		c.defaultRevision(&spec.Template.Spec, asSubmitted(w.Metadata))
 	}
-	if c.SubResource == validators.StatusSubResource {
+	if c.WritesStatus() {
 		return nil
 	}
-	c.objectMetadata(&s.Metadata)
-	c.noAutoscaling(s.Metadata.Annotations)
-	c.annotationValues(annotationsPath, s.Metadata.Annotations, routeAnnotations)
-	c.template(&s.Spec.Template, &s.Metadata)
-	c.traffic(s.Spec.Traffic, c.serviceTarget)
+	c.objectMetadata(w.Metadata)
+	checkNoAutoscaling(c.at(annotationsPath), w.Meta.Annotations)
+	checkAnnotationValues(c.at(annotationsPath), w.Meta.Annotations, routeAnnotations)
+	c.template(&spec.Template, w.Metadata)
+	checkTraffic(c.at(trafficPath), spec.Traffic, checkServiceTarget)
 	return nil
 }
 
 func (c *check) configuration() error {
-	cfg, old, err := decodeBoth[configuration](c)
+	w, err := validators.Prepare[configuration](c.Check)
 	if err != nil {
 		return err
 	}
-	if old == nil {
-		c.defaultRevision(&cfg.Spec.Template.Spec, &cfg.Metadata)
+	template := &w.Object.Spec.Template
+	if c.Operation == validators.Update {
+		c.updateTemplate(template, &w.Old.Spec.Template, w.Metadata)
+		checkAuthorsUnlessOwned(c, w)
 	} else {
-		c.updateTemplate(&cfg.Spec.Template, &old.Spec.Template, &cfg.Metadata)
-		checkAuthorsUnlessOwned(c, cfg, old)
+		c.defaultRevision(&template.Spec, asSubmitted(w.Metadata))
 	}
-	if c.SubResource == validators.StatusSubResource {
+	if c.WritesStatus() {
 		return nil
 	}
-	c.objectMetadata(&cfg.Metadata)
-	c.noAutoscaling(cfg.Metadata.Annotations)
-	c.ownerLabel(&cfg.Metadata, serviceLabel, "Service")
-	c.template(&cfg.Spec.Template, &cfg.Metadata)
+	c.objectMetadata(w.Metadata)
+	checkNoAutoscaling(c.at(annotationsPath), w.Meta.Annotations)
+	c.ownerLabel(w.Meta, serviceLabel, "Service")
+	c.template(template, w.Metadata)
 	return nil
 }
 
 func (c *check) revision() error {
-	r, old, err := decodeBoth[revision](c)
+	w, err := validators.Prepare[revision](c.Check)
 	if err != nil {
 		return err
 	}
-	c.objectMetadata(&r.Metadata)
-	c.autoscaling(annotationsPath, r.Metadata.Annotations)
-	c.ownerLabel(&r.Metadata, configurationLabel, "Configuration")
-	if old != nil {
+	c.objectMetadata(w.Metadata)
+	c.autoscaling(c.at(annotationsPath), w.Meta.Annotations)
+	c.ownerLabel(w.Meta, configurationLabel, "Configuration")
+	spec := &w.Object.Spec
+	if c.Operation == validators.Update && c.revisionUnchanged(spec, &w.Old.Spec) {
 		// A spec that was accepted once stays accepted, whatever the flags say now.
-		c.updateRevision(&r.Spec, &old.Spec)
 		return nil
 	}
-	c.defaultRevision(&r.Spec, nil)
-	c.revisionSpec(specPath, &r.Spec)
+	c.defaultRevision(spec, nil)
+	c.revisionSpec(c.at(specPath), spec)
 	return nil
 }
 
 func (c *check) route() error {
-	r, old, err := decodeBoth[route](c)
+	w, err := validators.Prepare[route](c.Check)
 	if err != nil {
 		return err
 	}
-	c.urlsParse(r.Spec.Traffic, &r.Status)
-	defaultTraffic(r.Spec.Traffic)
-	if old != nil {
-		checkAuthorsUnlessOwned(c, r, old)
+	traffic := w.Object.Spec.Traffic
+	c.urlsParse(traffic, &w.Object.Status)
+	defaultTraffic(traffic)
+	if c.Operation == validators.Update {
+		checkAuthorsUnlessOwned(c, w)
 	}
-	c.objectMetadata(&r.Metadata)
-	c.noAutoscaling(r.Metadata.Annotations)
-	c.annotationValues(annotationsPath, r.Metadata.Annotations, routeAnnotations)
-	c.ownerLabel(&r.Metadata, serviceLabel, "Service")
-	c.traffic(r.Spec.Traffic, c.routeTarget)
+	c.objectMetadata(w.Metadata)
+	checkNoAutoscaling(c.at(annotationsPath), w.Meta.Annotations)
+	checkAnnotationValues(c.at(annotationsPath), w.Meta.Annotations, routeAnnotations)
+	c.ownerLabel(w.Meta, serviceLabel, "Service")
+	checkTraffic(c.at(trafficPath), traffic, checkRouteTarget)
 	return nil
 }

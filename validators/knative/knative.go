@@ -11,8 +11,10 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 //go:embed sample.yaml
@@ -34,6 +36,11 @@ type validator struct {
 type check struct {
 	*validators.Check
 	*config
+}
+
+// at returns a field that has no rule yet; each check names its own.
+func (c *check) at(path *field.Path) fields.Field {
+	return fields.At(c.Check, nil, path)
 }
 
 const (
@@ -75,8 +82,8 @@ func (*validator) Describe() validators.Description {
 		Sample:          sample,
 		Rules: slices.Concat(
 			fieldRules, metadataRules, annotationRules, autoscalingRules, templateRules,
-			updateRules, trafficRules, podRules, containerRules, portRules, probeRules, envRules, resourceRules, securityRules,
-			volumeRules, projectionRules, mountRules, podAutoscalerRules, configMapRules,
+			updateRules, trafficRules, podRules, containerRules, imageRules, portRules, probeRules, envRules, resourceRules, securityRules,
+			volumeRules, projectionRules, mountRules, podAutoscalerRules, configMapRules, exampleRules,
 		),
 	}
 }

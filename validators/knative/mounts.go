@@ -5,67 +5,77 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 var mountRules = []*validators.Rule{
-	mountVolumeRule, mountPathRule, reservedPathRule, formerlyReservedPathRule, readOnlyMountRule, mountPropagationRule,
+	ruleMountVolume, ruleMountPath, ruleReservedPath, ruleFormerlyReservedPath, ruleReadOnlyMount, ruleMountPropagation,
 }
 
-var mountVolumeRule = &validators.Rule{
+var ruleMountVolume = &validators.Rule{
 	ID:      "knative/mount-volume",
 	Summary: "Every mount names a volume of the Pod.",
-	Refuses: []example{set(inMount, "{name: data, mountPath: /data}", ".name")},
-	Accepts: []example{{Change: addVolume}},
+	Refuses: []validators.Example{{Change: inMount + ": {name: data, mountPath: /data}", Field: inMount + ".name"}},
+	Accepts: []validators.Example{{Change: addVolume}},
 }
 
-var mountPathRule = &validators.Rule{
+var ruleMountPath = &validators.Rule{
 	ID:      "knative/mount-path",
 	Summary: "A container's mount paths are absolute and unique.",
-	Refuses: []example{
-		after(addVolume, set(inMount+".mountPath", "data")),
-		after(addVolume, set(inApp+".volumeMounts[1]", "{name: data, mountPath: /data/}", ".mountPath")),
+	Refuses: []validators.Example{
+		{Before: addVolume, Change: inMount + ".mountPath: data", Field: inMount + ".mountPath"},
+		{Before: addVolume, Change: inApp + ".volumeMounts[1]: {name: data, mountPath: /data/}", Field: inApp + ".volumeMounts[1].mountPath"},
 	},
-	Accepts: []example{after(addVolume, set(inApp+".volumeMounts[1]", "{name: data, mountPath: /cache}"))},
+	Accepts: []validators.Example{{Before: addVolume, Change: inApp + ".volumeMounts[1]: {name: data, mountPath: /cache}"}},
 }
 
-var reservedPathRule = &validators.Rule{
+var ruleReservedPath = &validators.Rule{
 	ID:      "knative/reserved-path",
 	Summary: "Nothing is mounted at /, /dev or /dev/log.",
-	Refuses: []example{after(addVolume, set(inMount+".mountPath", "/dev"))},
-	Accepts: []example{after(addVolume, set(inMount+".mountPath", "/dev/shm")), after(addVolume, set(inMount+".mountPath", "/tmp"))},
+	Refuses: []validators.Example{{Before: addVolume, Change: inMount + ".mountPath: /dev", Field: inMount + ".mountPath"}},
+	Accepts: []validators.Example{{Before: addVolume, Change: inMount + ".mountPath: /dev/shm"}, {Before: addVolume, Change: inMount + ".mountPath: /tmp"}},
 }
 
-var formerlyReservedPathRule = &validators.Rule{
+var ruleFormerlyReservedPath = &validators.Rule{
 	ID:      "knative/reserved-path-legacy",
 	Summary: "Nothing is mounted at /tmp, /var or /var/log, which older releases reserve.",
 	Profile: validators.Strict,
-	Refuses: []example{after(addVolume, set(inMount+".mountPath", "/tmp"))},
-	Accepts: []example{after(addVolume, set(inMount+".mountPath", "/var/cache"))},
+	Refuses: []validators.Example{{Before: addVolume, Change: inMount + ".mountPath: /tmp", Field: inMount + ".mountPath"}},
+	Accepts: []validators.Example{{Before: addVolume, Change: inMount + ".mountPath: /var/cache"}},
 }
 
-var readOnlyMountRule = &validators.Rule{
+var ruleReadOnlyMount = &validators.Rule{
 	ID:      "knative/read-only-mount",
 	Summary: "A mount is read-only unless its volume is an emptyDir, an ephemeral volume or a writable claim.",
 	Why:     "Knative makes such mounts read-only itself, except those of init containers and of read-only claims.",
-	Refuses: []example{
-		enabling(claimFlag, example{
-			Before: addVolume, Change: inVolume + ": {name: data, persistentVolumeClaim: {claimName: data, readOnly: true}}", Field: inMount + ".readOnly",
-		}),
-		enabling(initContainersFlag, after(addInit+"\n"+inVolume+": {name: db, secret: {secretName: db}}",
-			set(inInit+".volumeMounts[0]", "{name: db, mountPath: /db}", ".readOnly"))),
+	Refuses: []validators.Example{
+		{
+			Parameters: "features: {kubernetes.podspec-persistent-volume-claim: enabled}", Before: addVolume,
+			Change: inVolume + ": {name: data, persistentVolumeClaim: {claimName: data, readOnly: true}}", Field: inMount + ".readOnly",
+		},
+		{
+			Parameters: "features: {kubernetes.podspec-init-containers: enabled}", Before: addInit + "\n" + inVolume + ": {name: db, secret: {secretName: db}}",
+			Change: inInit + ".volumeMounts[0]: {name: db, mountPath: /db}", Field: inInit + ".volumeMounts[0].readOnly",
+		},
 	},
-	Accepts: []example{volumeOf("secret: {secretName: db}")},
+	Accepts: []validators.Example{{Before: addVolume, Change: inVolume + ": {name: data, secret: {secretName: db}}"}},
 }
 
-var mountPropagationRule = &validators.Rule{
+var ruleMountPropagation = &validators.Rule{
 	ID:      "knative/mount-propagation",
 	Summary: "Mounts do not propagate from the container to the host.",
-	Refuses: []example{enabling(mountPropagationFlag, after(addVolume, set(inMount+".mountPropagation", "Bidirectional")))},
-	Accepts: []example{enabling(mountPropagationFlag, after(addVolume, set(inMount+".mountPropagation", "HostToContainer")))},
+	Refuses: []validators.Example{
+		{
+			Parameters: "features: {kubernetes.podspec-volumes-mount-propagation: enabled}", Before: addVolume,
+			Change: inMount + ".mountPropagation: Bidirectional", Field: inMount + ".mountPropagation",
+		},
+	},
+	Accepts: []validators.Example{
+		{Parameters: "features: {kubernetes.podspec-volumes-mount-propagation: enabled}", Before: addVolume, Change: inMount + ".mountPropagation: HostToContainer"},
+	},
 }
 
 var (
@@ -73,41 +83,37 @@ var (
 	formerlyReservedPaths = []string{"/tmp", "/var", "/var/log"}
 )
 
-func (c *check) mounts(listAt *field.Path, mounts []corev1.VolumeMount, volumes map[string]*corev1.Volume) {
-	taken := sets.New[string]()
+func checkMounts(list fields.Field, mounts []corev1.VolumeMount, volumes map[string]*corev1.Volume) {
+	paths := fields.Seen{}
 	for i := range mounts {
-		mount, at := &mounts[i], listAt.Index(i)
-		c.mountPath(at, mount.MountPath, taken)
-		c.innerPath(at, "subPath", mount.SubPath)
+		mount, at := &mounts[i], list.Index(i)
+		checkMountPath(at.Under(ruleMountPath).Child("mountPath"), mount.MountPath, paths)
+		checkInnerPath(at.Child("subPath"), mount.SubPath)
+		fields.OneOf(at.Under(ruleMountPropagation).Child("mountPropagation"), mount.MountPropagation,
+			corev1.MountPropagationNone, corev1.MountPropagationHostToContainer)
 
-		switch volume := volumes[mount.Name]; {
-		case volume == nil:
-			c.Report(mountVolumeRule, field.ErrorTypeNotFound, at.Child("name"), "must be the name of one of the Pod's volumes")
-		case mount.ReadOnly:
-		case !isWritable(volume), volume.PersistentVolumeClaim != nil && volume.PersistentVolumeClaim.ReadOnly:
-			c.Invalid(readOnlyMountRule, at.Child("readOnly"), "must be true, because the volume cannot be written to")
-		}
-		if mode := mount.MountPropagation; mode != nil && *mode != corev1.MountPropagationNone && *mode != corev1.MountPropagationHostToContainer {
-			c.NotSupported(mountPropagationRule, at.Child("mountPropagation"), "must be None or HostToContainer")
+		if volume := volumes[mount.Name]; volume == nil {
+			at.Under(ruleMountVolume).Child("name").Report(field.ErrorTypeNotFound, "must be the name of one of the Pod's volumes")
+		} else if !mount.ReadOnly && !isWritable(volume) {
+			at.Under(ruleReadOnlyMount).Child("readOnly").Invalid("must be true, because the volume cannot be written to")
 		}
 	}
 }
 
-func (c *check) mountPath(mountAt *field.Path, written string, taken sets.Set[string]) {
-	if !c.present(mountPathRule, mountAt, "mountPath", written) {
+func checkMountPath(at fields.Field, written string, paths fields.Seen) {
+	if !fields.Present(at, written) {
 		return
 	}
-	at, cleaned := mountAt.Child("mountPath"), path.Clean(written)
+	cleaned := path.Clean(written)
 	if slices.Contains(reservedPaths, cleaned) {
-		c.Forbidden(reservedPathRule, at, "Knative reserves %s; mount the volume elsewhere", listed(reservedPaths, "and"))
+		at.Under(ruleReservedPath).Forbidden("Knative reserves %s; mount the volume elsewhere", fields.List(reservedPaths, "and"))
 	}
 	if slices.Contains(formerlyReservedPaths, cleaned) {
-		c.Forbidden(formerlyReservedPathRule, at, "older releases of Knative reserve %s; mount the volume elsewhere", listed(formerlyReservedPaths, "and"))
+		at.Under(ruleFormerlyReservedPath).Forbidden("older releases of Knative reserve %s; mount the volume elsewhere", fields.List(formerlyReservedPaths, "and"))
 	}
 	if !path.IsAbs(cleaned) {
-		c.Invalid(mountPathRule, at, "must be an absolute path")
-	} else if taken.Has(cleaned) {
-		c.Duplicate(mountPathRule, at, "another mount has this path; each must be unique")
+		at.Invalid("must be an absolute path")
+	} else if paths.Repeats(cleaned) {
+		at.Duplicate("another mount has this path; each must be unique")
 	}
-	taken.Insert(cleaned)
 }

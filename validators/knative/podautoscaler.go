@@ -3,65 +3,60 @@ package knative
 import (
 	"reflect"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
-	"k8s.io/apimachinery/pkg/util/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
-const podAutoscalerSample = `
-	apiVersion: autoscaling.internal.knative.dev/v1alpha1
-	kind: PodAutoscaler
-	metadata: {name: basket-00001}
-	spec: {protocolType: http1, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: basket}}`
+var podAutoscalerRules = []*validators.Rule{ruleScaleTarget, ruleProtocol}
 
-var podAutoscalerRules = []*validators.Rule{scaleTargetRule, protocolRule}
-
-var scaleTargetRule = &validators.Rule{
+var ruleScaleTarget = &validators.Rule{
 	ID:      "knative/scale-target",
 	Summary: "A PodAutoscaler's scaleTargetRef has a well-formed apiVersion, kind and name.",
-	Refuses: []example{
-		on(podAutoscalerSample, set("spec.scaleTargetRef.kind", "null")),
-		on(podAutoscalerSample, set("spec.scaleTargetRef.name", "shop/basket")),
+	Refuses: []validators.Example{
+		{Base: podAutoscalerSample, Change: "spec.scaleTargetRef.kind: null", Field: "spec.scaleTargetRef.kind"},
+		{Base: podAutoscalerSample, Change: "spec.scaleTargetRef.name: shop/basket", Field: "spec.scaleTargetRef.name"},
 	},
-	Accepts: []example{{Base: podAutoscalerSample}},
+	Accepts: []validators.Example{{Base: podAutoscalerSample}},
 }
 
-var protocolRule = &validators.Rule{
+var ruleProtocol = &validators.Rule{
 	ID:      "knative/autoscaler-protocol",
 	Summary: "A PodAutoscaler's protocolType is http1 or h2c.",
-	Refuses: []example{on(podAutoscalerSample, set("spec.protocolType", "grpc"))},
-	Accepts: []example{on(podAutoscalerSample, set("spec.protocolType", "h2c"))},
+	Refuses: []validators.Example{{Base: podAutoscalerSample, Change: "spec.protocolType: grpc", Field: "spec.protocolType"}},
+	Accepts: []validators.Example{{Base: podAutoscalerSample, Change: "spec.protocolType: h2c"}},
 }
 
+var apiVersion = fields.NewForm(content.IsLabelKey, "an API version such as apps/v1")
+
 func (c *check) podAutoscaler() error {
-	var pa podAutoscaler
-	if err := c.Decode(&pa); err != nil {
+	w, err := validators.Prepare[podAutoscaler](c.Check)
+	if err != nil {
 		return err
 	}
-	c.objectMetadata(&pa.Metadata)
-
-	annotations := pa.Metadata.Annotations
-	if annotations == nil {
-		annotations = map[string]string{}
+	c.objectMetadata(w.Metadata)
+	if key, _, found := classAnnotation.in(w.Meta.Annotations); !found {
+		metav1.SetMetaDataAnnotation(w.Meta, key, c.autoscaler.class)
 	}
-	if key, _, found := classAnnotation.in(annotations); !found {
-		annotations[key] = c.autoscaler.class
-	}
-	c.autoscaling(annotationsPath, annotations)
+	c.autoscaling(c.at(annotationsPath), w.Meta.Annotations)
 
-	c.concurrency(specPath.Child("containerConcurrency"), pa.Spec.ContainerConcurrency)
-	c.present(protocolRule, specPath, "protocolType", pa.Spec.ProtocolType)
-	among(c, protocolRule, specPath, "protocolType", pa.Spec.ProtocolType, "http1", "h2c")
-
-	at, target := specPath.Child("scaleTargetRef"), &pa.Spec.ScaleTargetRef
-	c.onlyAllowedFields(at, reflect.ValueOf(target))
-	c.present(scaleTargetRule, at, "apiVersion", target.APIVersion)
-	c.wellFormed(scaleTargetRule, at, "apiVersion", target.APIVersion, validation.IsQualifiedName, "an API version such as apps/v1")
-	c.present(scaleTargetRule, at, "name", target.Name)
-	c.wellFormed(scaleTargetRule, at, "name", target.Name, validation.IsDNS1123Label, dnsLabelForm)
-	if c.present(scaleTargetRule, at, "kind", target.Kind) && len(content.IsCIdentifier(target.Kind)) > 0 {
-		c.Invalid(scaleTargetRule, at.Child("kind"), "must be a kind such as Deployment")
+	at, spec := c.at(specPath), &w.Object.Spec
+	c.concurrency(at.Child("containerConcurrency"), spec.ContainerConcurrency)
+	if protocol := at.Under(ruleProtocol).Child("protocolType"); fields.Present(protocol, spec.ProtocolType) {
+		fields.OneOf(protocol, &spec.ProtocolType, "http1", "h2c")
 	}
+	c.scaleTarget(at.Under(ruleScaleTarget).Child("scaleTargetRef"), &spec.ScaleTargetRef)
 	return nil
+}
+
+func (c *check) scaleTarget(at fields.Field, target *corev1.ObjectReference) {
+	c.onlyAllowedFields(at, reflect.ValueOf(target))
+	fields.PresentAs(at.Child("apiVersion"), target.APIVersion, apiVersion)
+	fields.PresentAs(at.Child("name"), target.Name, fields.DNSLabel)
+	if kind := at.Child("kind"); fields.Present(kind, target.Kind) && len(content.IsCIdentifier(target.Kind)) > 0 {
+		kind.Invalid("must be a kind such as Deployment")
+	}
 }

@@ -6,77 +6,96 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 var probeRules = []*validators.Rule{
-	probeHandlerRule, probePortRule, readinessTimingRule, initProbeRule, kubeletProbeRule, grpcProbeRule, sidecarProbeRule,
+	ruleProbeHandler, ruleProbePort, ruleReadinessTiming, ruleInitProbe, ruleKubeletProbe, ruleGRPCProbe, ruleSidecarProbe,
 }
 
-var probeHandlerRule = &validators.Rule{
+var ruleProbeHandler = &validators.Rule{
 	ID:      "knative/probe-handler",
 	Summary: "A probe has exactly one handler.",
-	Refuses: []example{set(inApp+".livenessProbe", "{periodSeconds: 5}"), set(inApp+".startupProbe", "{tcpSocket: {}, exec: {command: [ok]}}", ".exec")},
-	Accepts: []example{set(inApp+".readinessProbe", "{periodSeconds: 5}")},
+	Refuses: []validators.Example{
+		{Change: inApp + ".livenessProbe: {periodSeconds: 5}", Field: inApp + ".livenessProbe"},
+		{Change: inApp + ".startupProbe: {tcpSocket: {}, exec: {command: [ok]}}", Field: inApp + ".startupProbe.exec"},
+	},
+	Accepts: []validators.Example{{Change: inApp + ".readinessProbe: {periodSeconds: 5}"}},
 }
 
-var probePortRule = &validators.Rule{
+var ruleProbePort = &validators.Rule{
 	ID:      "knative/probe-port",
 	Summary: "A probe of the serving container names no other port than its own, and a sidecar's probe gives a port.",
-	Refuses: []example{
-		set(inApp+".livenessProbe.httpGet.port", "admin"),
-		enabling(sidecarProbesFlag, after(addSidecar, set(inSidecar+".livenessProbe.tcpSocket", "{}", ".port"))),
+	Refuses: []validators.Example{
+		{Change: inApp + ".livenessProbe.httpGet.port: admin", Field: inApp + ".livenessProbe.httpGet.port"},
+		{
+			Parameters: "features: {multi-container-probing: enabled}", Before: addSidecar,
+			Change: inSidecar + ".livenessProbe.tcpSocket: {}", Field: inSidecar + ".livenessProbe.tcpSocket.port",
+		},
 	},
-	Accepts: []example{after(inApp+".ports: [{name: h2c}]", set(inApp+".livenessProbe.httpGet.port", "h2c"))},
+	Accepts: []validators.Example{{Before: inApp + ".ports: [{name: h2c}]", Change: inApp + ".livenessProbe.httpGet.port: h2c"}},
 }
 
-var readinessTimingRule = &validators.Rule{
+var ruleReadinessTiming = &validators.Rule{
 	ID:      "knative/readiness-timing",
 	Summary: "A readiness probe's numbers are not negative, and it has a timeout or failure threshold only with a period.",
 	Why:     "Without periodSeconds Knative probes many times a second, and chooses those two itself.",
-	Refuses: []example{set(inApp+".readinessProbe.timeoutSeconds", "5"), set(inApp+".readinessProbe.initialDelaySeconds", "-1")},
-	Accepts: []example{set(inApp+".readinessProbe", "{periodSeconds: 10, timeoutSeconds: 5}")},
+	Refuses: []validators.Example{
+		{Change: inApp + ".readinessProbe.timeoutSeconds: 5", Field: inApp + ".readinessProbe.timeoutSeconds"},
+		{Change: inApp + ".readinessProbe.initialDelaySeconds: -1", Field: inApp + ".readinessProbe.initialDelaySeconds"},
+	},
+	Accepts: []validators.Example{{Change: inApp + ".readinessProbe: {periodSeconds: 10, timeoutSeconds: 5}"}},
 }
 
-var initProbeRule = &validators.Rule{
+var ruleInitProbe = &validators.Rule{
 	ID:      "knative/init-probe",
 	Summary: "An init container has no probe.",
-	Refuses: []example{enabling(initContainersFlag, after(addInit, set(inInit+".startupProbe", "{exec: {command: [ok]}}")))},
-	Accepts: []example{enabling(initContainersFlag, example{Change: addInit})},
+	Refuses: []validators.Example{
+		{
+			Parameters: "features: {kubernetes.podspec-init-containers: enabled}", Before: addInit,
+			Change: inInit + ".startupProbe: {exec: {command: [ok]}}", Field: inInit + ".startupProbe",
+		},
+	},
+	Accepts: []validators.Example{{Parameters: "features: {kubernetes.podspec-init-containers: enabled}", Change: addInit}},
 }
 
-var kubeletProbeRule = &validators.Rule{
+var ruleKubeletProbe = &validators.Rule{
 	ID:      "knative/kubelet-probe",
 	Summary: "Liveness and startup probes are ones that Kubernetes accepts.",
 	Why:     "Knative hands them to the kubelet. It fills in the port of a liveness probe, but not that of a startup probe.",
 	Profile: validators.Recommended,
-	Refuses: []example{
-		set(inApp+".livenessProbe", "{tcpSocket: {}, successThreshold: 2}", ".successThreshold"),
-		set(inApp+".livenessProbe", "{tcpSocket: {}, periodSeconds: -1}", ".periodSeconds"),
-		set(inApp+".livenessProbe.httpGet.scheme", "http"),
-		set(inApp+".livenessProbe.exec", "{}", ".command"),
-		set(inApp+".livenessProbe.grpc", "{}", ".port"),
-		set(inApp+".startupProbe.httpGet", "{path: /started}", ".port"),
+	Refuses: []validators.Example{
+		{Change: inApp + ".livenessProbe: {tcpSocket: {}, successThreshold: 2}", Field: inApp + ".livenessProbe.successThreshold"},
+		{Change: inApp + ".livenessProbe: {tcpSocket: {}, periodSeconds: -1}", Field: inApp + ".livenessProbe.periodSeconds"},
+		{Change: inApp + ".livenessProbe.httpGet.scheme: http", Field: inApp + ".livenessProbe.httpGet.scheme"},
+		{Change: inApp + ".livenessProbe.exec: {}", Field: inApp + ".livenessProbe.exec.command"},
+		{Change: inApp + ".livenessProbe.grpc: {}", Field: inApp + ".livenessProbe.grpc.port"},
+		{Change: inApp + ".startupProbe.httpGet: {path: /started}", Field: inApp + ".startupProbe.httpGet.port"},
 	},
-	Accepts: []example{set(inApp+".startupProbe.httpGet", "{path: /started, port: 8080}"), set(inApp+".livenessProbe.tcpSocket", "{}")},
+	Accepts: []validators.Example{{Change: inApp + ".startupProbe.httpGet: {path: /started, port: 8080}"}, {Change: inApp + ".livenessProbe.tcpSocket: {}"}},
 }
 
-var grpcProbeRule = &validators.Rule{
+var ruleGRPCProbe = &validators.Rule{
 	ID:      "knative/grpc-probe",
 	Summary: "No liveness or readiness probe uses gRPC, which older releases refuse.",
 	Profile: validators.Strict,
-	Refuses: []example{set(inApp+".readinessProbe.grpc", "{port: 8080}")},
-	Accepts: []example{set(inApp+".readinessProbe.httpGet", "{path: /ready}")},
+	Refuses: []validators.Example{{Change: inApp + ".readinessProbe.grpc: {port: 8080}", Field: inApp + ".readinessProbe.grpc"}},
+	Accepts: []validators.Example{{Change: inApp + ".readinessProbe.httpGet: {path: /ready}"}},
 }
 
-var sidecarProbeRule = &validators.Rule{
+var ruleSidecarProbe = &validators.Rule{
 	ID:      "knative/sidecar-probe",
 	Summary: "No sidecar has a liveness or readiness probe, which older releases refuse under every flag.",
 	Profile: validators.Strict,
-	Refuses: []example{enabling(sidecarProbesFlag, after(addSidecar, set(inSidecar+".livenessProbe", "{tcpSocket: {port: 9000}}")))},
-	Accepts: []example{enabling(sidecarProbesFlag, example{Change: addSidecar})},
+	Refuses: []validators.Example{
+		{
+			Parameters: "features: {multi-container-probing: enabled}", Before: addSidecar,
+			Change: inSidecar + ".livenessProbe: {tcpSocket: {port: 9000}}", Field: inSidecar + ".livenessProbe",
+		},
+	},
+	Accepts: []validators.Example{{Parameters: "features: {multi-container-probing: enabled}", Change: addSidecar}},
 }
 
 // probeField is the name of one of a container's three probes.
@@ -99,102 +118,90 @@ func probesOf(container *corev1.Container) iter.Seq2[probeField, *corev1.Probe] 
 	}
 }
 
-func (c *check) probes(containerAt *field.Path, container *corev1.Container, role role, portName string) {
+func (c *check) probes(containerAt fields.Field, container *corev1.Container, role role, portName string) {
 	for which, probe := range probesOf(container) {
 		at := containerAt.Child(string(which))
-		if !c.mayProbe(at, which, probe, role) {
+		switch {
+		case role.isInit():
+			at.Under(ruleInitProbe).Forbidden("an init container cannot be probed; remove this field")
+		case role.kind == servingContainer:
+		case *probe == corev1.Probe{} && !c.features.isOn(sidecarProbesFlag):
+			// Knative takes it for no probe, and hands it on.
+			at.Under(ruleKubeletProbe).Required("must have a handler; otherwise remove it")
 			continue
+		default:
+			c.needsFlag(at, sidecarProbesFlag, "a probe on a sidecar")
+			if which != startup {
+				at.Under(ruleSidecarProbe).Forbidden("older releases of Knative probe only the serving container; remove this field")
+			}
 		}
-		c.exactlyOne(probeHandlerRule, at,
-			member{"httpGet", probe.HTTPGet != nil}, member{"tcpSocket", probe.TCPSocket != nil},
-			member{"exec", probe.Exec != nil}, member{"grpc", probe.GRPC != nil})
-		if probe.HTTPGet != nil {
-			c.probePort(at.Child("httpGet", "port"), probe.HTTPGet.Port, which, role, portName)
-		}
-		if probe.TCPSocket != nil {
-			c.probePort(at.Child("tcpSocket", "port"), probe.TCPSocket.Port, which, role, portName)
-		}
-		if probe.GRPC != nil && which != startup {
-			c.Forbidden(grpcProbeRule, at.Child("grpc"), "older releases of Knative have no gRPC probes; use httpGet, tcpSocket or exec")
-		}
-		if which == readiness {
-			c.readinessTiming(at, probe)
-		} else {
-			c.kubeletProbe(at, probe)
+		checkHandler(at, probe, which, role, portName)
+		if which != readiness {
+			checkKubeletProbe(at.Under(ruleKubeletProbe), probe)
+		} else if !role.isInit() {
+			checkReadinessTiming(at.Under(ruleReadinessTiming), probe)
 		}
 	}
 }
 
-// mayProbe reports a probe that this container cannot have, and says whether to look into it.
-func (c *check) mayProbe(at *field.Path, which probeField, probe *corev1.Probe, role role) bool {
-	switch {
-	case role.kind == servingContainer:
-		return true
-	case role.isInit():
-		c.Forbidden(initProbeRule, at, "an init container cannot be probed; remove this field")
-		return false
-	case *probe == corev1.Probe{} && !c.features.isOn(sidecarProbesFlag):
-		c.Required(kubeletProbeRule, at, "must have a handler; otherwise remove it")
-		return false
-	case !c.needsFlag(at, sidecarProbesFlag, "a probe on a sidecar"):
-		return false
-	case which != startup:
-		c.Forbidden(sidecarProbeRule, at, "older releases of Knative probe only the serving container; remove this field")
+func checkHandler(at fields.Field, probe *corev1.Probe, which probeField, role role, portName string) {
+	fields.ExactlyOne(at.Under(ruleProbeHandler),
+		fields.Chosen("httpGet", probe.HTTPGet != nil), fields.Chosen("tcpSocket", probe.TCPSocket != nil),
+		fields.Chosen("exec", probe.Exec != nil), fields.Chosen("grpc", probe.GRPC != nil))
+	if probe.HTTPGet != nil {
+		checkProbePort(at.Child("httpGet").Child("port"), probe.HTTPGet.Port, which, role, portName)
 	}
-	return true
-}
-
-func (c *check) probePort(at *field.Path, port intstr.IntOrString, which probeField, role role, portName string) {
-	switch unset := port.StrVal == "" && port.IntVal == 0; {
-	case role.kind == sidecarContainer && unset:
-		c.Required(probePortRule, at, "must be set in a sidecar's probe")
-	case role.kind == servingContainer && port.StrVal != "" && port.StrVal != portName:
-		c.Invalid(probePortRule, at, "must be a number or %q, the name of the serving port", portName)
-	case which == startup && unset:
-		c.Required(kubeletProbeRule, at, "must be set in a startup probe, where Knative does not fill it in")
+	if probe.TCPSocket != nil {
+		checkProbePort(at.Child("tcpSocket").Child("port"), probe.TCPSocket.Port, which, role, portName)
+	}
+	if probe.GRPC != nil && which != startup {
+		at.Under(ruleGRPCProbe).Child("grpc").Forbidden("older releases of Knative have no gRPC probes; use httpGet, tcpSocket or exec")
 	}
 }
 
-func (c *check) readinessTiming(at *field.Path, probe *corev1.Probe) {
-	atLeast := func(name string, value, least int32) {
-		if value < least {
-			c.Invalid(readinessTimingRule, at.Child(name), "must be at least %d", least)
-		}
+func checkProbePort(at fields.Field, port intstr.IntOrString, which probeField, role role, portName string) {
+	named, unset := port.StrVal != "", port.StrVal == "" && port.IntVal == 0
+	if role.kind == servingContainer && named && port.StrVal != portName {
+		at.Under(ruleProbePort).Invalid("must be a number or %.63q, the name of the serving port", portName)
 	}
-	withPeriod := func(name string, value int32) {
+	if role.kind == sidecarContainer && unset {
+		at.Under(ruleProbePort).Required("must be set in a sidecar's probe")
+	}
+	if which == startup && unset {
+		at.Under(ruleKubeletProbe).Required("must be set in a startup probe, where Knative does not fill it in")
+	}
+}
+
+func checkReadinessTiming(at fields.Field, probe *corev1.Probe) {
+	withPeriod := func(at fields.Field, value *int32) {
 		if probe.PeriodSeconds != 0 {
-			atLeast(name, value, 1)
-		} else if value != 0 {
-			c.Forbidden(readinessTimingRule, at.Child(name), "can be set only together with periodSeconds")
+			fields.AtLeast(at, value, 1)
+		} else if *value != 0 {
+			at.Forbidden("can be set only together with periodSeconds")
 		}
 	}
-	atLeast("initialDelaySeconds", probe.InitialDelaySeconds, 0)
-	atLeast("periodSeconds", probe.PeriodSeconds, 0)
-	atLeast("successThreshold", probe.SuccessThreshold, 1)
-	withPeriod("failureThreshold", probe.FailureThreshold)
-	withPeriod("timeoutSeconds", probe.TimeoutSeconds)
+	fields.AtLeast(at.Child("initialDelaySeconds"), &probe.InitialDelaySeconds, 0)
+	fields.AtLeast(at.Child("periodSeconds"), &probe.PeriodSeconds, 0)
+	fields.AtLeast(at.Child("successThreshold"), &probe.SuccessThreshold, 1)
+	withPeriod(at.Child("failureThreshold"), &probe.FailureThreshold)
+	withPeriod(at.Child("timeoutSeconds"), &probe.TimeoutSeconds)
 }
 
-func (c *check) kubeletProbe(at *field.Path, probe *corev1.Probe) {
-	notNegative := func(name string, value int32) {
-		if value < 0 {
-			c.Invalid(kubeletProbeRule, at.Child(name), "must be at least 0")
-		}
-	}
-	notNegative("initialDelaySeconds", probe.InitialDelaySeconds)
-	notNegative("periodSeconds", probe.PeriodSeconds)
-	notNegative("timeoutSeconds", probe.TimeoutSeconds)
-	notNegative("failureThreshold", probe.FailureThreshold)
+func checkKubeletProbe(at fields.Field, probe *corev1.Probe) {
+	fields.AtLeast(at.Child("initialDelaySeconds"), &probe.InitialDelaySeconds, 0)
+	fields.AtLeast(at.Child("periodSeconds"), &probe.PeriodSeconds, 0)
+	fields.AtLeast(at.Child("timeoutSeconds"), &probe.TimeoutSeconds, 0)
+	fields.AtLeast(at.Child("failureThreshold"), &probe.FailureThreshold, 0)
 	if probe.SuccessThreshold != 0 && probe.SuccessThreshold != 1 {
-		c.Invalid(kubeletProbeRule, at.Child("successThreshold"), "must be 1 in a liveness or startup probe")
+		at.Child("successThreshold").Invalid("must be 1 in a liveness or startup probe")
 	}
 	if probe.HTTPGet != nil {
-		among(c, kubeletProbeRule, at.Child("httpGet"), "scheme", probe.HTTPGet.Scheme, corev1.URISchemeHTTP, corev1.URISchemeHTTPS)
+		fields.OneOf(at.Child("httpGet").Child("scheme"), fields.IfSet(&probe.HTTPGet.Scheme), corev1.URISchemeHTTP, corev1.URISchemeHTTPS)
 	}
 	if probe.Exec != nil && len(probe.Exec.Command) == 0 {
-		c.Required(kubeletProbeRule, at.Child("exec", "command"), "must be set")
+		at.Child("exec").Child("command").Required("must be set")
 	}
 	if probe.GRPC != nil {
-		within(c, kubeletProbeRule, at.Child("grpc"), "port", probe.GRPC.Port, 1, math.MaxUint16)
+		fields.Between(at.Child("grpc").Child("port"), &probe.GRPC.Port, 1, math.MaxUint16)
 	}
 }

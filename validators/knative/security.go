@@ -3,139 +3,137 @@ package knative
 import (
 	"cmp"
 	"math"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
-var securityRules = []*validators.Rule{userIDRule, insecureDefaultRule, dropAllRule, rootUserRule, seccompRule}
+var securityRules = []*validators.Rule{ruleUserID, ruleInsecureDefault, ruleDropAll, ruleRootUser, ruleSeccomp}
 
 const hardened = "{runAsNonRoot: true, allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, seccompProfile: {type: RuntimeDefault}}"
 
-var userIDRule = &validators.Rule{
+var ruleUserID = &validators.Rule{
 	ID:      "knative/user-id",
 	Summary: "User and group IDs are from 0 to 2147483647.",
-	Refuses: []example{
-		set(inApp+".securityContext.runAsUser", "-1"),
-		enabling(securityContextFlag, set(inPod+".securityContext.supplementalGroups[0]", "4294967294")),
+	Refuses: []validators.Example{
+		{Change: inApp + ".securityContext.runAsUser: -1", Field: inApp + ".securityContext.runAsUser"},
+		{
+			Parameters: "features: {kubernetes.podspec-securitycontext: enabled}",
+			Change:     inPod + ".securityContext.supplementalGroups[0]: 4294967294", Field: inPod + ".securityContext.supplementalGroups[0]",
+		},
 	},
-	Accepts: []example{set(inApp+".securityContext.runAsUser", "1000660000")},
+	Accepts: []validators.Example{{Change: inApp + ".securityContext.runAsUser: 1000660000"}},
 }
 
-var insecureDefaultRule = &validators.Rule{
+var ruleInsecureDefault = &validators.Rule{
 	ID:      "knative/insecure-default",
 	Summary: "No container leaves its user, privilege escalation, capabilities or seccomp profile to Kubernetes.",
 	Why:     "Those defaults are permissive, and Knative may tighten them. Any explicit value will do, and so will the flag secure-pod-defaults.",
 	Warning: true,
-	Refuses: []example{
-		set(inApp+".securityContext", "null"),
-		after(inApp+".securityContext: "+hardened, set(inApp+".securityContext.runAsNonRoot", "null")),
+	Refuses: []validators.Example{
+		{Change: inApp + ".securityContext: null", Field: inApp + ".securityContext"},
+		{Before: inApp + ".securityContext: " + hardened, Change: inApp + ".securityContext.runAsNonRoot: null", Field: inApp + ".securityContext"},
 	},
-	Accepts: []example{set(inApp+".securityContext", hardened), enabling(secureDefaultsFlag, example{})},
+	Accepts: []validators.Example{{Change: inApp + ".securityContext: " + hardened}, {Parameters: "features: {secure-pod-defaults: enabled}"}},
 }
 
-var dropAllRule = &validators.Rule{
+var ruleDropAll = &validators.Rule{
 	ID:      "knative/drop-all-spelling",
 	Summary: "The capability that stands for every other is spelt ALL.",
 	Warning: true,
-	Refuses: []example{set(inApp+".securityContext.capabilities.drop", "[all]")},
-	Accepts: []example{set(inApp+".securityContext.capabilities.drop", "[ALL]")},
+	Refuses: []validators.Example{{Change: inApp + ".securityContext.capabilities.drop: [all]", Field: inApp + ".securityContext.capabilities.drop"}},
+	Accepts: []validators.Example{{Change: inApp + ".securityContext.capabilities.drop: [ALL]"}},
 }
 
-var rootUserRule = &validators.Rule{
+var ruleRootUser = &validators.Rule{
 	ID:      "knative/root-user",
 	Summary: "A container that must run as non-root does not run as user 0.",
 	Why:     "The kubelet refuses to start it. With secure-pod-defaults enabled, runAsNonRoot is true unless it is set.",
 	Profile: validators.Recommended,
-	Refuses: []example{
-		set(inApp+".securityContext", "{runAsNonRoot: true, runAsUser: 0}", ".runAsUser"),
-		enabling(secureDefaultsFlag, set(inApp+".securityContext.runAsUser", "0")),
+	Refuses: []validators.Example{
+		{Change: inApp + ".securityContext: {runAsNonRoot: true, runAsUser: 0}", Field: inApp + ".securityContext.runAsUser"},
+		{Parameters: "features: {secure-pod-defaults: enabled}", Change: inApp + ".securityContext.runAsUser: 0", Field: inApp + ".securityContext.runAsUser"},
 	},
-	Accepts: []example{enabling(secureDefaultsFlag, set(inApp+".securityContext", "{runAsNonRoot: false, runAsUser: 0}"))},
+	Accepts: []validators.Example{
+		{Parameters: "features: {secure-pod-defaults: enabled}", Change: inApp + ".securityContext: {runAsNonRoot: false, runAsUser: 0}"},
+	},
 }
 
-var seccompRule = &validators.Rule{
+var ruleSeccomp = &validators.Rule{
 	ID:      "knative/seccomp-profile",
 	Summary: "A seccomp profile has a type that Kubernetes knows, and a localhostProfile only with the type Localhost.",
 	Profile: validators.Recommended,
-	Refuses: []example{
-		set(inApp+".securityContext.seccompProfile.type", "Default"),
-		set(inApp+".securityContext.seccompProfile", "{}", ".type"),
-		set(inApp+".securityContext.seccompProfile", "{type: Localhost}", ".localhostProfile"),
+	Refuses: []validators.Example{
+		{Change: inApp + ".securityContext.seccompProfile.type: Default", Field: inApp + ".securityContext.seccompProfile.type"},
+		{Change: inApp + ".securityContext.seccompProfile: {}", Field: inApp + ".securityContext.seccompProfile.type"},
+		{Change: inApp + ".securityContext.seccompProfile: {type: Localhost}", Field: inApp + ".securityContext.seccompProfile.localhostProfile"},
 	},
-	Accepts: []example{set(inApp+".securityContext.seccompProfile", "{type: Localhost, localhostProfile: basket.json}")},
+	Accepts: []validators.Example{{Change: inApp + ".securityContext.seccompProfile: {type: Localhost, localhostProfile: basket.json}"}},
 }
 
-func (c *check) podSecurity(at *field.Path, pod *corev1.PodSecurityContext) {
+func checkPodSecurity(at fields.Field, pod *corev1.PodSecurityContext) {
 	if pod == nil {
 		return
 	}
-	c.id(at, "runAsUser", pod.RunAsUser)
-	c.id(at, "runAsGroup", pod.RunAsGroup)
-	c.id(at, "fsGroup", pod.FSGroup)
-	for i, group := range pod.SupplementalGroups {
-		if group < 0 || group > math.MaxInt32 {
-			c.Invalid(userIDRule, at.Child("supplementalGroups").Index(i), "must be from 0 to %d", math.MaxInt32)
-		}
+	checkID(at.Child("runAsUser"), pod.RunAsUser)
+	checkID(at.Child("runAsGroup"), pod.RunAsGroup)
+	checkID(at.Child("fsGroup"), pod.FSGroup)
+	for i := range pod.SupplementalGroups {
+		checkID(at.Child("supplementalGroups").Index(i), &pod.SupplementalGroups[i])
 	}
-	c.seccomp(at, pod.SeccompProfile)
+	checkSeccomp(at.Child("seccompProfile"), pod.SeccompProfile)
 }
 
-func (c *check) containerSecurity(at *field.Path, own *corev1.SecurityContext, podAt *field.Path, pod *corev1.PodSecurityContext) {
-	pod = cmp.Or(pod, &corev1.PodSecurityContext{})
+// These stand in for a missing security context, and are never changed.
+var (
+	noSecurity    corev1.SecurityContext
+	noPodSecurity corev1.PodSecurityContext
+)
+
+func (c *check) containerSecurity(at fields.Field, own *corev1.SecurityContext, podAt fields.Field, pod *corev1.PodSecurityContext) {
+	own, pod = cmp.Or(own, &noSecurity), cmp.Or(pod, &noPodSecurity)
 	if !c.features.isOn(secureDefaultsFlag) {
-		c.insecureDefaults(at, own, pod)
+		checkNoInsecureDefaults(at, own, pod)
 	}
-	own = cmp.Or(own, &corev1.SecurityContext{})
-	c.id(at, "runAsUser", own.RunAsUser)
-	c.id(at, "runAsGroup", own.RunAsGroup)
-	c.seccomp(at, own.SeccompProfile)
+	checkID(at.Child("runAsUser"), own.RunAsUser)
+	checkID(at.Child("runAsGroup"), own.RunAsGroup)
+	checkSeccomp(at.Child("seccompProfile"), own.SeccompProfile)
 
-	if user := cmp.Or(own.RunAsUser, pod.RunAsUser); user != nil && *user == 0 && ptr.Deref(cmp.Or(own.RunAsNonRoot, pod.RunAsNonRoot), false) {
-		if own.RunAsUser == nil {
-			at = podAt.Child("securityContext")
-		}
-		c.Invalid(rootUserRule, at.Child("runAsUser"), "cannot be 0 while runAsNonRoot is true; choose another user, or set that to false")
+	user, userAt := own.RunAsUser, at
+	if user == nil {
+		user, userAt = pod.RunAsUser, podAt
+	}
+	if nonRoot := ptr.Deref(cmp.Or(own.RunAsNonRoot, pod.RunAsNonRoot), false); nonRoot && user != nil && *user == 0 {
+		userAt.Under(ruleRootUser).Child("runAsUser").Invalid("cannot be 0 while runAsNonRoot is true; choose another user, or set that to false")
 	}
 }
 
-func (c *check) id(parent *field.Path, name string, id *int64) {
-	if id != nil {
-		within(c, userIDRule, parent, name, *id, 0, math.MaxInt32)
-	}
+func checkID(at fields.Field, id *int64) {
+	fields.Between(at.Under(ruleUserID), id, 0, math.MaxInt32)
 }
 
-func (c *check) insecureDefaults(at *field.Path, own *corev1.SecurityContext, pod *corev1.PodSecurityContext) {
-	if own == nil {
-		c.Required(insecureDefaultRule, at, "Kubernetes' defaults are permissive; set, for example, %s", hardened)
-		return
-	}
-	unset := func(at *field.Path, secure string) {
-		c.Required(insecureDefaultRule, at, "Kubernetes' default is permissive; set a value, such as %s", secure)
-	}
+func checkNoInsecureDefaults(at fields.Field, own *corev1.SecurityContext, pod *corev1.PodSecurityContext) {
+	missing := make([]string, 0, 4)
 	if own.RunAsNonRoot == nil && pod.RunAsNonRoot == nil {
-		unset(at.Child("runAsNonRoot"), "true")
+		missing = append(missing, "runAsNonRoot: true")
 	}
 	if own.AllowPrivilegeEscalation == nil {
-		unset(at.Child("allowPrivilegeEscalation"), "false")
+		missing = append(missing, "allowPrivilegeEscalation: false")
 	}
-	switch {
-	case hasType(own.SeccompProfile) || hasType(pod.SeccompProfile):
-	case own.SeccompProfile == nil:
-		unset(at.Child("seccompProfile"), "{type: RuntimeDefault}")
-	default:
-		unset(at.Child("seccompProfile", "type"), "RuntimeDefault")
+	if own.Capabilities == nil || own.Capabilities.Drop == nil {
+		missing = append(missing, "capabilities: {drop: [ALL]}")
+	} else if drop := own.Capabilities.Drop; len(drop) > 0 && drop[0] == "all" {
+		at.Under(ruleDropAll).Child("capabilities").Child("drop").Invalid("write ALL in capitals to drop every capability")
 	}
-	switch capabilities := own.Capabilities; {
-	case capabilities == nil:
-		unset(at.Child("capabilities"), "{drop: [ALL]}")
-	case capabilities.Drop == nil:
-		unset(at.Child("capabilities", "drop"), "[ALL]")
-	case len(capabilities.Drop) > 0 && capabilities.Drop[0] == "all":
-		c.Invalid(dropAllRule, at.Child("capabilities", "drop"), "write ALL in capitals to drop every capability")
+	if !hasType(own.SeccompProfile) && !hasType(pod.SeccompProfile) {
+		missing = append(missing, "seccompProfile: {type: RuntimeDefault}")
+	}
+	if len(missing) > 0 {
+		at.Under(ruleInsecureDefault).Required("Kubernetes' defaults are permissive; set, for example, {%s}", strings.Join(missing, ", "))
 	}
 }
 
@@ -143,15 +141,15 @@ func hasType(profile *corev1.SeccompProfile) bool {
 	return profile != nil && profile.Type != ""
 }
 
-func (c *check) seccomp(context *field.Path, profile *corev1.SeccompProfile) {
+func checkSeccomp(at fields.Field, profile *corev1.SeccompProfile) {
 	if profile == nil {
 		return
 	}
-	at := context.Child("seccompProfile")
-	c.present(seccompRule, at, "type", string(profile.Type))
-	among(c, seccompRule, at, "type", profile.Type,
-		corev1.SeccompProfileTypeRuntimeDefault, corev1.SeccompProfileTypeLocalhost, corev1.SeccompProfileTypeUnconfined)
+	at = at.Under(ruleSeccomp)
+	if kind := at.Child("type"); fields.Present(kind, profile.Type) {
+		fields.OneOf(kind, &profile.Type, corev1.SeccompProfileTypeRuntimeDefault, corev1.SeccompProfileTypeLocalhost, corev1.SeccompProfileTypeUnconfined)
+	}
 	if (profile.Type == corev1.SeccompProfileTypeLocalhost) != (profile.LocalhostProfile != nil) {
-		c.Invalid(seccompRule, at.Child("localhostProfile"), "must be set with the type Localhost, and with no other")
+		at.Child("localhostProfile").Invalid("must be set with the type Localhost, and with no other")
 	}
 }

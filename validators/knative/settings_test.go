@@ -138,7 +138,7 @@ func TestOnlyServingsConfigMapsAreJudged(t *testing.T) {
 		{"config-gc", Namespace, "multi-container", false},
 	} {
 		configMap := corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: c.name, Namespace: c.namespace}, Data: map[string]string{c.key: "enabled"}}
-		object := ruletest.JSON(t, configMapSample(c.name), "metadata.namespace: '"+c.namespace+"'", "data["+c.key+"]: enabled")
+		object := ruletest.JSON(t, featuresSample, "metadata.name: "+c.name, "metadata.namespace: '"+c.namespace+"'", "data["+c.key+"]: enabled")
 		if judged := judge(t, nil, creating(object), "").Result != validators.Skipped; judged != c.want || IsSettings(&configMap) != c.want {
 			t.Errorf("%+v: judged is %t", c, judged)
 		}
@@ -146,7 +146,7 @@ func TestOnlyServingsConfigMapsAreJudged(t *testing.T) {
 }
 
 func TestAnUnknownFlagInAClusterIsAWarning(t *testing.T) {
-	review := validators.Review{Object: ruletest.JSON(t, configMapSample(FeaturesConfigMap), "data[from-a-newer-release]: enabled")}
+	review := validators.Review{Object: ruletest.JSON(t, featuresSample, "data[from-a-newer-release]: enabled")}
 	if verdict := judge(t, nil, review, ""); verdict.Result != validators.Valid || len(verdict.Warnings) != 1 {
 		t.Errorf("got %+v", verdict)
 	}

@@ -3,73 +3,88 @@ package knative
 import (
 	"strings"
 
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
+	"github.com/fieldgate/fieldgate/validators/internal/metadata"
 )
 
-var templateRules = []*validators.Rule{revisionNameRule, concurrencyRule, timeoutRule}
+var templateRules = []*validators.Rule{ruleRevisionName, ruleConcurrency, ruleTimeout}
 
-var revisionNameRule = &validators.Rule{
+var ruleRevisionName = &validators.Rule{
 	ID:      "knative/revision-name",
 	Summary: "A template's name can name a Kubernetes Service, and starts with its owner's name and a hyphen.",
-	Refuses: []example{set(inTemplate+".name", "v2"), after("metadata: {generateName: basket-}", set(inTemplate+".name", "basket-v2"))},
-	Accepts: []example{set(inTemplate+".name", "basket-v2")},
+	Refuses: []validators.Example{
+		{Change: inTemplate + ".name: v2", Field: inTemplate + ".name"},
+		{Before: "metadata: {generateName: basket-}", Change: inTemplate + ".name: basket-v2", Field: inTemplate + ".name"},
+	},
+	Accepts: []validators.Example{{Change: inTemplate + ".name: basket-v2"}},
 }
 
-var concurrencyRule = &validators.Rule{
+var ruleConcurrency = &validators.Rule{
 	ID:      "knative/concurrency",
 	Summary: "containerConcurrency is within the limits of config-defaults.",
-	Refuses: []example{
-		set(inPod+".containerConcurrency", "1001"),
-		given("defaults: {allow-container-concurrency-zero: false}", set(inPod+".containerConcurrency", "0")),
+	Refuses: []validators.Example{
+		{Change: inPod + ".containerConcurrency: 1001", Field: inPod + ".containerConcurrency"},
+		{Parameters: "defaults: {allow-container-concurrency-zero: false}", Change: inPod + ".containerConcurrency: 0", Field: inPod + ".containerConcurrency"},
 	},
-	Accepts: []example{set(inPod+".containerConcurrency", "0")},
+	Accepts: []validators.Example{{Change: inPod + ".containerConcurrency: 0"}},
 }
 
-var timeoutRule = &validators.Rule{
+var ruleTimeout = &validators.Rule{
 	ID:      "knative/timeout",
 	Summary: "timeoutSeconds is within the limit of config-defaults.",
-	Refuses: []example{set(inPod+".timeoutSeconds", "900")},
-	Accepts: []example{given("defaults: {max-revision-timeout-seconds: 900}", set(inPod+".timeoutSeconds", "900"))},
+	Refuses: []validators.Example{{Change: inPod + ".timeoutSeconds: 900", Field: inPod + ".timeoutSeconds"}},
+	Accepts: []validators.Example{{Parameters: "defaults: {max-revision-timeout-seconds: 900}", Change: inPod + ".timeoutSeconds: 900"}},
 }
 
-var templateMetadataPath = templatePath.Child("metadata")
+var (
+	templateMetadataPath = templatePath.Child("metadata")
+	templateSpecPath     = templatePath.Child("spec")
 
-func (c *check) template(t *revisionTemplate, owner *metav1.ObjectMeta) {
-	c.revisionName(&t.Metadata, owner)
-	c.metadataSyntax(templateMetadataPath, &t.Metadata)
-	c.templateAnnotations(templateMetadataPath.Child("annotations"), t.Metadata.Annotations)
-	c.revisionSpec(templatePath.Child("spec"), &t.Spec)
+	namePrefix = fields.NewForm(func(prefix string) []string { return apivalidation.NameIsDNS1035Label(prefix, true) },
+		"the start of a name that is "+fields.ServiceName.Description)
+)
+
+func (c *check) template(t *revisionTemplate, owner validators.Metadata) {
+	at := c.at(templateMetadataPath)
+	c.revisionName(at.Under(ruleRevisionName), &t.Metadata, owner)
+	metadata.Template(at.Under(ruleLabelSyntax), &t.Metadata)
+	c.templateAnnotations(at.Child("annotations"), t.Metadata.Annotations)
+	c.revisionSpec(c.at(templateSpecPath), &t.Spec)
 }
 
-func (c *check) revisionName(meta, owner *metav1.ObjectMeta) {
-	c.names(revisionNameRule, templateMetadataPath, meta)
-	switch at := templateMetadataPath.Child("name"); {
-	case meta.Name == "":
-	case owner.Name == "" && owner.GenerateName != "":
-		c.Forbidden(revisionNameRule, at, "cannot be set while the %s's own name is generated", c.Kind.Kind)
-	case !strings.HasPrefix(meta.Name, owner.Name+"-"):
-		c.Invalid(revisionNameRule, at, "must start with %q, the %s's name and a hyphen", owner.Name+"-", c.Kind.Kind)
+func (c *check) revisionName(at fields.Field, meta *metav1.ObjectMeta, owner validators.Metadata) {
+	fields.EmptyOr(at.Child("generateName"), meta.GenerateName, namePrefix)
+	if meta.Name == "" {
+		return
+	}
+	name := at.Child("name")
+	fields.Is(name, meta.Name, fields.ServiceName)
+	if prefix := owner.Meta.Name + "-"; owner.NameGenerated {
+		name.Forbidden("cannot be set while the %s's own name is generated", c.Kind.Kind)
+	} else if !strings.HasPrefix(meta.Name, prefix) {
+		name.Invalid("must start with %q, the %s's name and a hyphen", prefix, c.Kind.Kind)
 	}
 }
 
-func (c *check) revisionSpec(at *field.Path, spec *revisionSpec) {
+func (c *check) revisionSpec(at fields.Field, spec *revisionSpec) {
 	c.pod(at, &spec.PodSpec)
 	if spec.ContainerConcurrency != nil {
 		c.concurrency(at.Child("containerConcurrency"), *spec.ContainerConcurrency)
 	}
-	if timeout := spec.TimeoutSeconds; timeout != nil && (*timeout < 0 || *timeout > c.defaults.maxTimeout) {
-		c.Invalid(timeoutRule, at.Child("timeoutSeconds"), "must be from 0 to %d, the max-revision-timeout-seconds in %s",
-			c.defaults.maxTimeout, DefaultsConfigMap)
+	if timeout, most := spec.TimeoutSeconds, c.defaults.maxTimeout; timeout != nil && (*timeout < 0 || *timeout > most) {
+		at.Under(ruleTimeout).Child("timeoutSeconds").Invalid("must be from 0 to %d, the max-revision-timeout-seconds in %s", most, DefaultsConfigMap)
 	}
 }
 
-func (c *check) concurrency(at *field.Path, value int64) {
-	if value < 0 || value > c.defaults.maxConcurrency {
-		c.Invalid(concurrencyRule, at, "must be from 0 to %d, the container-concurrency-max-limit in %s", c.defaults.maxConcurrency, DefaultsConfigMap)
+func (c *check) concurrency(at fields.Field, value int64) {
+	at = at.Under(ruleConcurrency)
+	if most := c.defaults.maxConcurrency; value < 0 || value > most {
+		at.Invalid("must be from 0 to %d, the container-concurrency-max-limit in %s", most, DefaultsConfigMap)
 	} else if value == 0 && !c.defaults.allowZeroConcurrency {
-		c.Invalid(concurrencyRule, at, "must be at least 1 while allow-container-concurrency-zero is false in %s", DefaultsConfigMap)
+		at.Invalid("must be at least 1 while allow-container-concurrency-zero is false in %s", DefaultsConfigMap)
 	}
 }

@@ -10,9 +10,9 @@ import (
 
 type object[Spec, Status any] struct {
 	metav1.TypeMeta
-	Metadata metav1.ObjectMeta `json:"metadata"`
-	Spec     Spec              `json:"spec"`
-	Status   Status            `json:"status"`
+	metav1.ObjectMeta `json:"metadata"`
+	Spec              Spec   `json:"spec"`
+	Status            Status `json:"status"`
 }
 
 type (

@@ -14,65 +14,77 @@ const (
 	modifierAnnotation = servingGroup + "/lastModifier"
 )
 
-var updateRules = []*validators.Rule{immutableRevisionRule, reusedRevisionNameRule, authorsRule}
+var updateRules = []*validators.Rule{ruleImmutableRevision, ruleReusedRevisionName, ruleAuthors}
 
-var immutableRevisionRule = &validators.Rule{
+var ruleImmutableRevision = &validators.Rule{
 	ID:      "knative/immutable-revision",
 	Summary: "A Revision's spec never changes.",
-	Refuses: []example{{Base: revisionSample, As: validators.AsUpdate, Change: "spec.containers[0].image: basket:2", Field: "spec"}},
-	Accepts: []example{on(revisionSample, updating(set("metadata.labels[team]", "shop")))},
+	Refuses: []validators.Example{{Base: revisionSample, As: validators.AsUpdate, Change: "spec.containers[0].image: basket:2", Field: "spec"}},
+	Accepts: []validators.Example{{Base: revisionSample, As: validators.AsUpdate, Change: "metadata.labels[team]: shop"}},
 }
 
-var reusedRevisionNameRule = &validators.Rule{
+var ruleReusedRevisionName = &validators.Rule{
 	ID:      "knative/reused-revision-name",
 	Summary: "A template that changes gets a new name, or none.",
 	Why:     "The name becomes that of a Revision, which cannot change.",
-	Refuses: []example{{
-		As: validators.AsUpdate, Before: inTemplate + ".name: basket-v1", Change: inApp + ".image: basket:2", Field: inTemplate + ".name",
-	}},
-	Accepts: []example{{
-		As: validators.AsUpdate, Before: inTemplate + ".name: basket-v1", Change: inApp + ".image: basket:2\n" + inTemplate + ".name: basket-v2",
-	}},
+	Refuses: []validators.Example{
+		{As: validators.AsUpdate, Before: inTemplate + ".name: basket-v1", Change: inApp + ".image: basket:2", Field: inTemplate + ".name"},
+	},
+	Accepts: []validators.Example{
+		{As: validators.AsUpdate, Before: inTemplate + ".name: basket-v1", Change: inApp + ".image: basket:2\n" + inTemplate + ".name: basket-v2"},
+	},
 }
 
-var authorsRule = &validators.Rule{
+var ruleAuthors = &validators.Rule{
 	ID:      "knative/authors",
 	Summary: "The creator annotation never changes, and lastModifier only with the spec.",
 	Why:     "Knative writes both. A manifest may leave them out, since kubectl apply keeps them.",
-	Refuses: []example{updating(after("metadata.annotations["+creatorAnnotation+"]: ci", set("metadata.annotations["+creatorAnnotation+"]", "admin")))},
-	Accepts: []example{updating(after("metadata.annotations["+creatorAnnotation+"]: ci", set("metadata.labels[team]", "shop")))},
+	Refuses: []validators.Example{
+		{
+			As: validators.AsUpdate, Before: "metadata.annotations[serving.knative.dev/creator]: ci",
+			Change: "metadata.annotations[serving.knative.dev/creator]: admin", Field: "metadata.annotations[serving.knative.dev/creator]",
+		},
+	},
+	Accepts: []validators.Example{
+		{As: validators.AsUpdate, Before: "metadata.annotations[serving.knative.dev/creator]: ci", Change: "metadata.labels[team]: shop"},
+	},
 }
 
 // updateTemplate defaults a template as an update does, and compares it with the old one.
-func (c *check) updateTemplate(t, old *revisionTemplate, owner *metav1.ObjectMeta) {
+func (c *check) updateTemplate(t, old *revisionTemplate, write validators.Metadata) {
+	owner := asSubmitted(write)
 	if name := t.Metadata.Name; name == "" || name != old.Metadata.Name {
 		c.defaultRevision(&t.Spec, owner)
 		return
 	}
 	c.alignDefaults(&t.Spec, &old.Spec, owner)
 	if !same(c, t, old) {
-		c.Forbidden(reusedRevisionNameRule, templateMetadataPath.Child("name"), "the template has changed, so it needs a new name, or none")
+		c.Forbidden(ruleReusedRevisionName, templateMetadataPath.Child("name"), "the template has changed, so it needs a new name, or none")
 	}
 }
 
-func (c *check) updateRevision(spec, old *revisionSpec) {
+// revisionUnchanged wants a Revision's spec to be the old one.
+func (c *check) revisionUnchanged(spec, old *revisionSpec) bool {
 	c.alignDefaults(spec, old, nil)
-	if !same(c, spec, old) {
-		c.Forbidden(immutableRevisionRule, specPath, "cannot change; create a new Revision")
+	unchanged := same(c, spec, old)
+	if !unchanged {
+		c.Forbidden(ruleImmutableRevision, specPath, "cannot change; create a new Revision")
 	}
+	return unchanged
 }
 
 // alignDefaults prepares two specs that must be equal. Knative applies no defaults to
 // them, because it did so before it stored the old one. Where one of them has never
 // been through Knative, the missing defaults are not a change.
 func (c *check) alignDefaults(spec, old *revisionSpec, owner *metav1.ObjectMeta) {
-	neverStored := old.TimeoutSeconds == nil || old.ContainerConcurrency == nil || lacksReadinessDefaults(old)
-	if !c.Manifest && (!neverStored || c.Profile == validators.Upstream) {
+	oldIsDefaulted := old.TimeoutSeconds != nil && old.ContainerConcurrency != nil && !lacksReadinessDefaults(old)
+	takenAsGiven := oldIsDefaulted || c.Profile == validators.Upstream
+	if takenAsGiven && !c.Manifest {
 		return
 	}
 	c.defaultRevision(old, owner)
 	// kubectl apply keeps the fields that a manifest leaves out.
-	if !neverStored {
+	if oldIsDefaulted {
 		spec.TimeoutSeconds = cmp.Or(spec.TimeoutSeconds, old.TimeoutSeconds)
 		spec.ContainerConcurrency = cmp.Or(spec.ContainerConcurrency, old.ContainerConcurrency)
 		spec.EnableServiceLinks = cmp.Or(spec.EnableServiceLinks, old.EnableServiceLinks)
@@ -99,21 +111,22 @@ func same[T any](c *check, a, b *T) bool {
 }
 
 // checkAuthorsUnlessOwned is for the kinds that take their annotations from an owner.
-func checkAuthorsUnlessOwned[Spec, Status any](c *check, current, old *object[Spec, Status]) {
-	if current.Metadata.OwnerReferences == nil {
-		checkAuthors(c, current, old)
+func checkAuthorsUnlessOwned[Spec, Status any](c *check, w validators.Write[object[Spec, Status]]) {
+	if w.Meta.OwnerReferences == nil {
+		checkAuthors(c, w)
 	}
 }
 
-func checkAuthors[Spec, Status any](c *check, current, old *object[Spec, Status]) {
+func checkAuthors[Spec, Status any](c *check, w validators.Write[object[Spec, Status]]) {
 	changed := func(key string) bool {
-		value, has := current.Metadata.Annotations[key]
-		return value != old.Metadata.Annotations[key] && (has || !c.Manifest)
+		value, has := w.Meta.Annotations[key]
+		keptByApply := c.Manifest && !has
+		return value != w.OldMeta.Annotations[key] && !keptByApply
 	}
 	if changed(creatorAnnotation) {
-		c.Forbidden(authorsRule, annotationsPath.Key(creatorAnnotation), "must keep the value that it has")
+		c.Forbidden(ruleAuthors, annotationsPath.Key(creatorAnnotation), "must keep the value that it has")
 	}
-	if changed(modifierAnnotation) && equality.Semantic.DeepEqual(&current.Spec, &old.Spec) {
-		c.Forbidden(authorsRule, annotationsPath.Key(modifierAnnotation), "must keep the value that it has unless the spec changes")
+	if changed(modifierAnnotation) && equality.Semantic.DeepEqual(&w.Object.Spec, &w.Old.Spec) {
+		c.Forbidden(ruleAuthors, annotationsPath.Key(modifierAnnotation), "must keep the value that it has unless the spec changes")
 	}
 }

@@ -50,8 +50,8 @@ func workload[T any](at *field.Path, templateOf func(*T) *corev1.PodTemplateSpec
 			c.dropPodAdditions(&template.Spec, metav1.GetControllerOfNoCopy(template))
 		}
 		c.defaultPod(&template.Spec, nil)
-		c.templateAnnotations(at.Child("metadata", "annotations"), template.Annotations)
-		c.pod(at.Child("spec"), &template.Spec)
+		c.templateAnnotations(c.at(at.Child("metadata", "annotations")), template.Annotations)
+		c.pod(c.at(at.Child("spec")), &template.Spec)
 		return nil
 	}
 }
