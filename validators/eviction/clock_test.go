@@ -84,7 +84,8 @@ func TestDeadlineHoldsWhenAPriorityMovesTheResponder(t *testing.T) {
 		status.targetResponders[0]: {name: db.example.com/failover, priority: -1, state: Inactive}
 		status.targetResponders[1].state: Active
 		status.responders[1].startTime: "2026-06-01T12:06:00Z"`)
-	wantErrors(t, judge(t, on("12:06:00"), review), "status.targetResponders[0].priority priority", "status.targetResponders[0].state heartbeat-deadline")
+	wantErrors(t, judge(t, on("12:06:00"), review), "status.targetResponders[0].priority priority", "status.targetResponders[0].priority reserved-priority",
+		"status.targetResponders[0].state heartbeat-deadline")
 }
 
 func TestBadTolerance(t *testing.T) {

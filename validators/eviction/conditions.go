@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 // podDeleted is a change for examples that ends the sample's eviction.
@@ -15,7 +16,9 @@ const podDeleted = `
 	status.conditions:
 	  - {type: TargetEvicted, status: "True", reason: PodDeleted, lastTransitionTime: "2026-06-01T12:06:00Z"}`
 
-var observedGenerationRule = &validators.Rule{
+var conditionRules = []*validators.Rule{ruleObservedGeneration, ruleConditions, ruleTerminalCondition}
+
+var ruleObservedGeneration = &validators.Rule{
 	ID:      "eviction/observed-generation",
 	Summary: "observedGeneration is at least 1, and once set it only grows.",
 	Refuses: []validators.Example{
@@ -26,7 +29,7 @@ var observedGenerationRule = &validators.Rule{
 	Accepts: []validators.Example{{As: validators.AsStatusUpdate, Change: "status.observedGeneration: 2"}},
 }
 
-var conditionsRule = &validators.Rule{
+var ruleConditions = &validators.Rule{
 	ID:      "eviction/conditions",
 	Summary: "There are at most 100 conditions, each with a type of its own, a status, a reason and a time.",
 	Refuses: []validators.Example{{
@@ -40,7 +43,7 @@ var conditionsRule = &validators.Rule{
 	}},
 }
 
-var terminalConditionRule = &validators.Rule{
+var ruleTerminalCondition = &validators.Rule{
 	ID:      "eviction/terminal-condition",
 	Summary: "Once an Eviction's TargetEvicted or Failed is True, it stays, keeps its reason and never becomes False.",
 	Why:     "These conditions end the eviction. To try again takes a new Eviction. Those of an EvictionRequest may be reset.",
@@ -62,21 +65,20 @@ var (
 )
 
 func (c check) observedGeneration(generation, old *int64) {
-	at := statusPath.Child("observedGeneration")
+	at := c.at(ruleObservedGeneration, statusPath).Child("observedGeneration")
 	switch {
-	case c.spares(same(generation, old)):
-	case generation != nil && *generation < 1:
-		c.Invalid(observedGenerationRule, at, "must be 1 or more")
+	case c.ratchets(fields.Same(generation, old)):
+	case !fields.AtLeast(at, generation, 1):
 	case old != nil && (generation == nil || *generation < *old):
-		c.Invalid(observedGenerationRule, at, "was %d, and must stay at that or more", *old)
+		at.Invalid("was %d, and must stay at that or more", *old)
 	}
 }
 
 func (c check) conditions(conditions, old []metav1.Condition) {
-	if !c.spares(same(conditions, old)) {
-		c.fits(conditionsRule, conditionsPath, len(conditions), maxConditions)
+	if !c.ratchets(fields.Same(conditions, old)) {
+		fields.MaxItems(c.at(ruleConditions, conditionsPath), len(conditions), maxConditions)
 	}
-	c.ReportErrors(conditionsRule, validation.ValidateConditions(conditions, conditionsPath)...)
+	fields.Errors(c.at(ruleConditions, conditionsPath), validation.ValidateConditions(conditions, conditionsPath))
 }
 
 // outcome returns the terminal condition that has ended the eviction, if any. One
@@ -91,7 +93,7 @@ func (c check) outcome(conditions, old []metav1.Condition) string {
 			}
 			// The server lets True become Unknown.
 			if is == nil || is.Status == metav1.ConditionFalse || is.Reason != was.Reason {
-				c.Invalid(terminalConditionRule, conditionsPath, "%s has ended the eviction; keep it True, with the reason %q", kind, was.Reason)
+				c.Invalid(ruleTerminalCondition, conditionsPath, "%s has ended the eviction; keep it True, with the reason %q", kind, was.Reason)
 				outcome = kind
 			}
 		}

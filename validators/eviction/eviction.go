@@ -5,6 +5,7 @@ package eviction
 import (
 	"context"
 	_ "embed"
+	"slices"
 	"time"
 
 	lifecycle "k8s.io/api/lifecycle/v1alpha1"
@@ -32,6 +33,7 @@ const (
 	requestKind  = "EvictionRequest"
 )
 
+// The Eviction of policy/v1 is another kind.
 var kinds = validators.Kinds{
 	{GroupVersionKind: lifecycle.SchemeGroupVersion.WithKind(evictionKind)},
 	{GroupVersionKind: lifecycle.SchemeGroupVersion.WithKind(requestKind)},
@@ -57,17 +59,10 @@ func (validator) Describe() validators.Description {
 		TypedParameters: parameters,
 		Parameters:      parameters.Names(),
 		Sample:          sample,
-		Rules: []*validators.Rule{
-			metadataRule, ignoredChangeRule,
-			targetRule, immutableSpecRule,
-			requesterRule, reservedDomainRule, intentRule,
-			observedGenerationRule, conditionsRule, terminalConditionRule,
-			respondersRule, matchingListsRule, priorityRule, reservedPriorityRule,
-			handOverRule, heartbeatDeadlineRule,
-			activeOnlyRule,
-			requiredTimesRule, immutableTimesRule, timeOrderRule, presentTimeRule, expectedCompletionRule,
-			heartbeatOverdueRule, stalledRule,
-		},
+		Rules: slices.Concat(
+			writeRules, metadataRules, targetRules, requesterRules, conditionRules,
+			responderRules, priorityRules, handOverRules, progressRules, timeRules, stuckRules,
+		),
 	}
 }
 
@@ -88,11 +83,12 @@ func (v validator) Validate(_ context.Context, review *validators.Check) error {
 }
 
 func (c check) eviction() error {
-	object, old, err := decodeWithOld[lifecycle.Eviction](c)
+	write, err := validators.Prepare[lifecycle.Eviction](c.Check)
 	if err != nil {
 		return err
 	}
-	c.metadata(object.ObjectMeta, old.ObjectMeta)
+	object, old := write.Object, orEmpty(write.Old)
+	c.metadata(write.Metadata)
 	if judgesSpec(c, object.Spec, old.Spec) {
 		c.target(object.Spec.Target.Pod, old.Spec.Target.Pod)
 	}
@@ -108,30 +104,27 @@ func (c check) evictionStatus(status, old *lifecycle.EvictionStatus) {
 	c.requesters(status.Requesters, old.Requesters)
 	c.targetResponders(status.TargetResponders, old.TargetResponders)
 	c.responders(status.Responders, old.Responders)
+	c.progress(status, old)
 
 	outcome := c.outcome(status.Conditions, old.Conditions)
-	if c.keepsResponders(status.TargetResponders, old.TargetResponders) && isWellFormed(status.TargetResponders, targetResponderName) {
-		c.handOver(status, old, outcome)
-	}
-	if c.listsMatch(status) && isWellFormed(status.Responders, responderName) {
-		c.progress(status, old)
-	}
+	c.handOver(status, old, outcome)
 	if c.Operation == validators.Stored && outcome == "" {
 		c.stuckDrain(status)
 	}
 }
 
 func (c check) request() error {
-	object, old, err := decodeWithOld[lifecycle.EvictionRequest](c)
+	write, err := validators.Prepare[lifecycle.EvictionRequest](c.Check)
 	if err != nil {
 		return err
 	}
-	c.metadata(object.ObjectMeta, old.ObjectMeta)
+	object, old := write.Object, orEmpty(write.Old)
+	c.metadata(write.Metadata)
 	if spec, oldSpec := object.Spec, old.Spec; judgesSpec(c, spec, oldSpec) {
 		c.target((*lifecycle.EvictionPodReference)(spec.Target.Pod), (*lifecycle.EvictionPodReference)(oldSpec.Target.Pod))
 		c.requester(spec.Requester, oldSpec.Requester)
-		if !c.spares(spec.Intent == oldSpec.Intent) {
-			c.intent(specPath.Child("intent"), lifecycle.RequesterIntent(spec.Intent))
+		if !c.ratchets(spec.Intent == oldSpec.Intent) {
+			requiredChoice(c.at(ruleIntent, specPath).Child("intent"), lifecycle.RequesterIntent(spec.Intent), intents)
 		}
 	}
 	if judgesStatus(c, object.Status, old.Status) {

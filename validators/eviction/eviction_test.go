@@ -9,6 +9,7 @@ import (
 
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/validatortest"
 )
 
 // The sample's responder started at 12:00 on this day, and had a heartbeat at 12:05.
@@ -59,10 +60,17 @@ func wantErrors(t *testing.T, verdict validators.Verdict, want ...string) {
 	wantFindings(t, verdict.Errors, want...)
 }
 
-// The examples are documentation, so they must hold whenever they are tried.
 func TestExamples(t *testing.T) {
-	for _, now := range []time.Time{on("13:00:00"), on("13:00:00").AddDate(50, 0, 0)} {
-		t.Run(now.Format("2006"), func(t *testing.T) { ruletest.Examples(t, stopped(now)) })
+	validatortest.Examples(t, stopped(on("13:00:00")))
+}
+
+// The examples are documentation, so they must hold whenever they are tried.
+func TestExamplesHoldInFiftyYears(t *testing.T) {
+	now, later := on("13:00:00"), on("13:00:00").AddDate(50, 0, 0)
+	for _, review := range validatortest.Reviews(t, New(nil)) {
+		if want, got := ruletest.Places(judge(t, now, review).Errors), ruletest.Places(judge(t, later, review).Errors); !slices.Equal(got, want) {
+			t.Errorf("want %q, got %q\n%s", want, got, review.Object)
+		}
 	}
 }
 
@@ -72,7 +80,12 @@ func TestRecordedVerdicts(t *testing.T) {
 			recorded.Review.Parameters = json.RawMessage(`{"profile": "` + profile + `"}`)
 			verdict := judge(t, recorded.Now, recorded.Review)
 			want := ruletest.Places(recorded.Expect)
-			if !slices.Equal(ruletest.Places(verdict.Errors), want) || (len(want) == 0) != (verdict.Result == validators.Valid) {
+			got := ruletest.Places(verdict.Errors)
+			if profile != "upstream" {
+				// These go on where the server stops.
+				got = slices.DeleteFunc(got, func(place string) bool { return !slices.Contains(want, place) })
+			}
+			if !slices.Equal(got, want) || (len(want) == 0) != (verdict.Result == validators.Valid) {
 				t.Errorf("line %d under %s: want %q, got %+v", i+1, profile, want, verdict)
 			}
 			if len(want) > 0 || recorded.Review.SubResource == "" {

@@ -1,16 +1,19 @@
 package eviction
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	lifecycle "k8s.io/api/lifecycle/v1alpha1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
-var handOverRule = &validators.Rule{
+var handOverRules = []*validators.Rule{ruleHandOver, ruleHeartbeatDeadline}
+
+var ruleHandOver = &validators.Rule{
 	ID:      "eviction/hand-over",
 	Summary: "Responders are Active one at a time and in order, and each then stays Interrupted, Canceled or Completed.",
 	Why: "The order is by falling priority, then by domain from the top label down, then by key. The write that ends " +
@@ -32,7 +35,7 @@ var handOverRule = &validators.Rule{
 	},
 }
 
-var heartbeatDeadlineRule = &validators.Rule{
+var ruleHeartbeatDeadline = &validators.Rule{
 	ID:      "eviction/heartbeat-deadline",
 	Summary: "A responder keeps its turn until it completes, the eviction ends, or 20 minutes pass without a heartbeat.",
 	Why:     "The 20 minutes count from startTime until there is a heartbeat. Clocks may differ by 30 s, so the turn can be taken after 19 min 30 s.",
@@ -52,53 +55,73 @@ var heartbeatDeadlineRule = &validators.Rule{
 }
 
 func (c check) handOver(status, old *lifecycle.EvictionStatus, outcome string) {
-	turns := newTurns(old.TargetResponders, status.TargetResponders, outcome)
-	reports, oldReports := byName(status.Responders, responderName), byName(old.Responders, responderName)
-	atRest := same(status.TargetResponders, old.TargetResponders)
-
-	for place, responder := range turns.after {
-		at, report := targetRespondersPath.Index(responder.index), reports[responder.Name]
-		if report == nil {
-			c.Invalid(matchingListsRule, at, "%q needs an item in status.responders as well", responder.Name)
-			continue
+	before, after := old.TargetResponders, status.TargetResponders
+	if !c.keepsTargets(after, before) {
+		if c.stopsAt(ruleMatchingLists) {
+			return
 		}
-		c.reservedPriority(at.Child("priority"), responder.TargetResponder)
+		before = withOldStates(after, before)
+	}
+	if targetResponderList.stops(c, after, old.TargetResponders) {
+		return
+	}
+	turns := newTurns(before, after, outcome)
+	responders, oldResponders := byName(status.Responders, responderName), byName(old.Responders, responderName)
+	oldTargets, hadEnded := byName(old.TargetResponders, targetResponderName), ending(old.Conditions) != ""
+	atRest := fields.Same(after, old.TargetResponders)
+
+	for place, target := range turns.after {
+		at, responder := c.at(ruleHandOver, targetRespondersPath).Index(target.index), orEmpty(responders[target.Name])
+		if responders[target.Name] == nil {
+			at.Under(ruleMatchingLists).Invalid("%q needs an item in status.responders as well", target.Name)
+			if c.stopsAt(ruleMatchingLists) {
+				continue
+			}
+		}
+		c.reservedPriority(at.Under(ruleReservedPriority).Child("priority"), target.TargetResponder, orEmpty(oldTargets[target.Name]).Priority)
 
 		at = at.Child("state")
-		if allowed := turns.allowed(place); !slices.Contains(allowed, responder.State) {
-			c.Invalid(handOverRule, at, "%q must be %s: %s", responder.Name, oneOf(allowed), turns.whose(place))
-			continue
+		if allowed := turns.allowed(place); !slices.Contains(allowed, target.State) {
+			at.Invalid("%q must be %s: %s", target.Name, fields.List(allowed, "or"), turns.whose(place))
+			if c.stopsAt(ruleHandOver) {
+				continue
+			}
+		} else if later, found := turns.passedOver(place); found && atRest && !c.ratchets(atRest) {
+			at.Invalid("%q must be %s: its turn comes before that of %.320q, which is %.20s", target.Name, fields.List(finalStates, "or"), later.Name, later.State)
 		}
-		if later, found := turns.passedOver(place); found && atRest && !c.spares(atRest) {
-			c.Invalid(handOverRule, at, "%q must be %s: its turn comes before that of %q, which is %s", responder.Name, oneOf(finalStates), later.Name, later.State)
-		}
-		if responder.State == completed && report.CompletionTime == nil {
-			c.Invalid(requiredTimesRule, at, "%q can be Completed only once it has set its completionTime; without one, use Interrupted or Canceled", responder.Name)
+		if target.State == completed && responder.CompletionTime == nil {
+			at.Under(ruleRequiredTimes).Invalid("%q can be Completed only once it has set its completionTime; without one, use Interrupted or Canceled", target.Name)
 		}
 
 		// A deadline that had passed for an earlier write is not put to the clock again.
-		settled := turns.keeps(place) && same(report, oldReports[responder.Name]) && ending(old.Conditions) == ""
-		if responder.State != active && outcome == "" && !settled {
-			c.deadline(at, report)
+		settled := turns.keeps(place) && !hadEnded && fields.Same(responder, oldResponders[target.Name])
+		if target.State != active && outcome == "" && !settled {
+			c.deadline(at.Under(ruleHeartbeatDeadline), responder)
 		}
 	}
 }
 
+// withOldStates is how other responders than the old ones would have stood before the write.
+func withOldStates(targets, old []lifecycle.TargetResponder) []lifecycle.TargetResponder {
+	before, oldTargets := slices.Clone(targets), byName(old, targetResponderName)
+	for i, target := range before {
+		before[i].State = cmp.Or(orEmpty(oldTargets[target.Name]).State, inactive)
+	}
+	return before
+}
+
 // deadline refuses to take the turn from a responder that is still at work.
-func (c check) deadline(at *field.Path, report *lifecycle.ResponderStatus) {
-	if report.StartTime == nil || report.CompletionTime != nil {
+func (c check) deadline(at fields.Field, responder *lifecycle.ResponderStatus) {
+	if responder.StartTime == nil || responder.CompletionTime != nil {
 		return
 	}
-	if from := lastHeartbeat(report).Add(heartbeatDeadline - skew); !c.clock.hasReached(from) {
-		c.Forbidden(heartbeatDeadlineRule, at, "%q has started, so it must be Active until it sets completionTime, the eviction ends, or it is silent until %s",
-			report.Name, stamp(from))
+	if from := lastHeartbeat(responder).Add(heartbeatDeadline - skew); !c.clock.hasReached(from) {
+		at.Forbidden("%q has started, so it must be Active until it sets completionTime, the eviction ends, or it is silent until %s",
+			responder.Name, stamp(from))
 	}
 }
 
 // lastHeartbeat needs a responder that has started.
-func lastHeartbeat(report *lifecycle.ResponderStatus) time.Time {
-	if report.HeartbeatTime != nil {
-		return report.HeartbeatTime.Time
-	}
-	return report.StartTime.Time
+func lastHeartbeat(responder *lifecycle.ResponderStatus) time.Time {
+	return cmp.Or(responder.HeartbeatTime, responder.StartTime).Time
 }

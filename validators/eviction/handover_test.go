@@ -137,5 +137,6 @@ func TestRefusalsNameTheTurnAndTheStates(t *testing.T) {
 // kube-apiserver 1.37 panics on these lists.
 func TestRepeatedNameWithAStrangerInItsPlace(t *testing.T) {
 	review := statusUpdate(t, "", "status.targetResponders[1]: {name: db.example.com/failover, priority: 10000, state: Active}")
+	review.Parameters = json.RawMessage(`{"profile": "upstream"}`)
 	wantErrors(t, judge(t, on("12:06:00"), review), "status.targetResponders matching-lists", "status.targetResponders[1] responders")
 }

@@ -7,12 +7,14 @@ import (
 	"strings"
 
 	lifecycle "k8s.io/api/lifecycle/v1alpha1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
-var priorityRule = &validators.Rule{
+var priorityRules = []*validators.Rule{rulePriority, ruleReservedPriority}
+
+var rulePriority = &validators.Rule{
 	ID:      "eviction/priority",
 	Summary: "Each responder has a priority from 0 to 100000, which never changes.",
 	Refuses: []validators.Example{
@@ -23,7 +25,7 @@ var priorityRule = &validators.Rule{
 	Accepts: []validators.Example{{As: validators.AsStored, Change: "status.targetResponders[0].priority: 100000"}},
 }
 
-var reservedPriorityRule = &validators.Rule{
+var ruleReservedPriority = &validators.Rule{
 	ID:      "eviction/reserved-priority",
 	Summary: "Kubernetes' own evictor has the priority 100, and every other responder at least 1000.",
 	Why:     "The evictor removes the pod, so it must come after every responder that needs the pod alive.",
@@ -40,31 +42,32 @@ const (
 	highestPriority    = 100000
 )
 
-func (c check) priority(at *field.Path, priority *int32, old *lifecycle.TargetResponder) {
-	if c.spares(old != nil && same(priority, old.Priority)) {
+func (c check) priority(at fields.Field, priority *int32, old *lifecycle.TargetResponder) {
+	if c.ratchets(old != nil && fields.Same(priority, old.Priority)) {
 		return
 	}
 	if priority == nil {
-		c.Required(priorityRule, at, "must be set; responders outside Kubernetes take %d to %d", lowestFreePriority, highestPriority)
+		at.Required("must be set; responders outside Kubernetes take %d to %d", lowestFreePriority, highestPriority)
 	}
 	switch {
-	case old != nil && old.Priority != nil && !same(priority, old.Priority):
-		c.Invalid(priorityRule, at, "cannot change; keep it at %d", *old.Priority)
+	case old != nil && old.Priority != nil && !fields.Same(priority, old.Priority):
+		at.Invalid("cannot change; keep it at %d", *old.Priority)
 	case priority != nil && (*priority < 0 || *priority > highestPriority):
-		c.Invalid(priorityRule, at, "is out of range; responders outside Kubernetes take %d to %d", lowestFreePriority, highestPriority)
+		at.Invalid("is out of range; responders outside Kubernetes take %d to %d", lowestFreePriority, highestPriority)
 	}
 }
 
-func (c check) reservedPriority(at *field.Path, responder lifecycle.TargetResponder) {
-	if responder.Priority == nil || *responder.Priority < 0 {
+func (c check) reservedPriority(at fields.Field, responder lifecycle.TargetResponder, old *int32) {
+	// The server lets a negative priority stay, but not a reserved one.
+	if responder.Priority == nil || (*responder.Priority < 0 && c.ratchets(fields.Same(responder.Priority, old))) {
 		return
 	}
 	isEvictor := responder.Name == lifecycle.EvictionResponderImperativeEviction
 	switch priority := *responder.Priority; {
 	case isEvictor && priority != evictorPriority:
-		c.Invalid(reservedPriorityRule, at, "must be %d for %s", evictorPriority, responder.Name)
+		at.Invalid("must be %d for %s", evictorPriority, responder.Name)
 	case !isEvictor && priority < lowestFreePriority:
-		c.Invalid(reservedPriorityRule, at, "must be at least %d; lower ones are kept for Kubernetes' own responders", lowestFreePriority)
+		at.Invalid("must be at least %d; lower ones are kept for Kubernetes' own responders", lowestFreePriority)
 	}
 }
 

@@ -6,9 +6,12 @@ import (
 	lifecycle "k8s.io/api/lifecycle/v1alpha1"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
-var activeOnlyRule = &validators.Rule{
+var progressRules = []*validators.Rule{ruleActiveOnly}
+
+var ruleActiveOnly = &validators.Rule{
 	ID:      "eviction/active-responder-only",
 	Summary: "An item of responders changes only while its responder is Active.",
 	Why:     "It is the state after the write that counts. So a responder sets completionTime in one write, and becomes Completed in a later one.",
@@ -16,28 +19,39 @@ var activeOnlyRule = &validators.Rule{
 	Accepts: []validators.Example{{As: validators.AsStatusUpdate, Change: "status.responders[0].message: Promoting a replica."}},
 }
 
-// progress judges what each responder reports, in the light of its state.
+// progress judges each responder's own item, in the light of its state.
 func (c check) progress(status, old *lifecycle.EvictionStatus) {
-	targets, oldReports := byName(status.TargetResponders, targetResponderName), byName(old.Responders, responderName)
-	for i, report := range status.Responders {
-		at, target, oldReport := respondersPath.Index(i), targets[report.Name], oldReports[report.Name]
-		switch {
-		case target == nil:
-			// targetResponders repeats a name in this one's place, and is refused for that.
-		case oldReport == nil:
-			c.times(at, target.State, &report, &lifecycle.ResponderStatus{})
-		case target.State == active || same(&report, oldReport):
-			c.times(at, target.State, &report, oldReport)
-		default:
-			c.Invalid(activeOnlyRule, at, "must stay as it was, because %q is not Active after this write: %s", report.Name, whoIsActive(status))
+	if mismatch := listsMismatch(status); mismatch != "" {
+		c.Invalid(ruleMatchingLists, respondersPath, "%s", mismatch)
+		if c.stopsAt(ruleMatchingLists) && listsMismatch(old) == "" {
+			return
 		}
+	}
+	if responderList.stops(c, status.Responders, old.Responders) {
+		return
+	}
+	targets, oldResponders := byName(status.TargetResponders, targetResponderName), byName(old.Responders, responderName)
+	unchanged := fields.Same(status.Responders, old.Responders)
+	turn := whoIsActive(status)
+	for i := range status.Responders {
+		at, responder := c.at(ruleActiveOnly, respondersPath).Index(i), &status.Responders[i]
+		state, was := orEmpty(targets[responder.Name]).State, oldResponders[responder.Name]
+		if unchanged {
+			was = responder
+		} else if was != nil && state != active && !fields.Same(responder, was) {
+			at.Invalid("must stay as it was, because %q is not Active after this write: %s", responder.Name, turn)
+			if c.stopsAt(ruleActiveOnly) {
+				continue
+			}
+		}
+		c.times(at, state, responder, orEmpty(was))
 	}
 }
 
 func whoIsActive(status *lifecycle.EvictionStatus) string {
-	for _, responder := range status.TargetResponders {
-		if responder.State == active {
-			return fmt.Sprintf("it is the turn of %q", responder.Name)
+	for _, target := range status.TargetResponders {
+		if target.State == active {
+			return fmt.Sprintf("it is the turn of %.320q", target.Name)
 		}
 	}
 	return "it is nobody's turn"

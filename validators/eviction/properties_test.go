@@ -1,8 +1,11 @@
 package eviction
 
 import (
+	"context"
 	"encoding/json"
+	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,6 +15,7 @@ import (
 	"github.com/fieldgate/fieldgate/internal/testkit/mutate"
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/validatortest"
 )
 
 // mutants returns the examples, and each of them again with a few fields changed.
@@ -36,7 +40,7 @@ func mutants(t *testing.T, validator validators.Validator, each int) []validator
 	mutators := map[any]*mutate.Mutator{evictionKind: evictions, requestKind: requests}
 
 	rng := rand.New(rand.NewPCG(4, 4))
-	reviews := ruletest.ExampleReviews(t, validator)
+	reviews := validatortest.Reviews(t, validator)
 	for _, review := range reviews {
 		for range each {
 			var object map[string]any
@@ -59,7 +63,44 @@ func mutants(t *testing.T, validator validators.Validator, each int) []validator
 
 func TestProperties(t *testing.T) {
 	validator := stopped(on("12:06:00"))
-	ruletest.Properties(t, validator, mutants(t, validator, 25))
+	validatortest.Properties(t, validator, mutants(t, validator, 25))
+}
+
+// underRecommended judges the examples, which ask for the upstream profile, as the default one does.
+type underRecommended struct{ validators.Validator }
+
+func (v underRecommended) Validate(ctx context.Context, c *validators.Check) error {
+	c.Profile = validators.Recommended
+	return v.Validator.Validate(ctx, c)
+}
+
+func TestNoFaultHidesAnother(t *testing.T) {
+	validatortest.Independence(t, underRecommended{stopped(on("13:00:00"))},
+		// Who is Active decides who may write, who must have started, and who is overdue.
+		validatortest.Prerequisite{Rule: ruleHandOver, Of: []*validators.Rule{ruleActiveOnly, ruleHeartbeatOverdue}},
+		validatortest.Prerequisite{Rule: ruleStalled, Of: []*validators.Rule{ruleRequiredTimes, ruleHeartbeatOverdue}},
+		// A turn that ends too early still passes to the next responder.
+		validatortest.Prerequisite{Rule: ruleHeartbeatDeadline, Of: []*validators.Rule{ruleHandOver}},
+		// A completionTime before the start still says that the responder has completed.
+		validatortest.Prerequisite{Rule: ruleTimeOrder, Of: []*validators.Rule{ruleHeartbeatDeadline, ruleRequiredTimes}})
+}
+
+// The upstream profile stops where the server does, which must not let a write through.
+func TestStoppingEarlyPassesNoNewFault(t *testing.T) {
+	validator := stopped(on("12:06:00"))
+	set := ruletest.Set(t, validator)
+	isNew := func(f validators.Finding) bool { return !f.Preexisting }
+	for _, review := range mutants(t, validator, 25) {
+		errors := func(profile, exempt string) []validators.Finding {
+			review.Parameters = fmt.Appendf(nil, `{"profile": %q, "exempt": [%q]}`, profile, exempt)
+			return set.Review(t.Context(), review).Errors
+		}
+		for _, first := range errors("upstream", ruleStalled.ID) {
+			if all := errors("recommended", first.Rule); slices.ContainsFunc(all, isNew) && !slices.ContainsFunc(errors("upstream", first.Rule), isNew) {
+				t.Fatalf("with %s exempt, upstream misses %+v\n%s\n%s", first.Rule, all, review.Object, review.OldObject)
+			}
+		}
+	}
 }
 
 func TestUnchangedStatusWriteHasNoNewFinding(t *testing.T) {
@@ -77,7 +118,7 @@ func TestUnchangedStatusWriteHasNoNewFinding(t *testing.T) {
 
 func FuzzEviction(f *testing.F) {
 	validator := stopped(on("12:06:00"))
-	for _, review := range ruletest.ExampleReviews(f, validator) {
+	for _, review := range validatortest.Reviews(f, validator) {
 		f.Add([]byte(review.Object), []byte(review.OldObject), string(review.Operation), review.SubResource, review.Manifest)
 	}
 	set := ruletest.Set(f, validator)

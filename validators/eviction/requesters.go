@@ -4,12 +4,14 @@ import (
 	"strings"
 
 	lifecycle "k8s.io/api/lifecycle/v1alpha1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
-var requesterRule = &validators.Rule{
+var requesterRules = []*validators.Rule{ruleRequester, ruleReservedDomain, ruleIntent}
+
+var ruleRequester = &validators.Rule{
 	ID:      "eviction/requester",
 	Summary: "A requester is named DOMAIN/KEY, and an Eviction lists at most 100 of them, each once.",
 	Refuses: []validators.Example{
@@ -22,7 +24,7 @@ var requesterRule = &validators.Rule{
 	},
 }
 
-var reservedDomainRule = &validators.Rule{
+var ruleReservedDomain = &validators.Rule{
 	ID:      "eviction/reserved-domain",
 	Summary: "An EvictionRequest's requester is outside k8s.io and kubernetes.io.",
 	Refuses: []validators.Example{
@@ -32,7 +34,7 @@ var reservedDomainRule = &validators.Rule{
 	Accepts: []validators.Example{{Base: sampleRequest, Change: "spec.requester: cluster.x-k8s.io/drain"}},
 }
 
-var intentRule = &validators.Rule{
+var ruleIntent = &validators.Rule{
 	ID:      "eviction/intent",
 	Summary: "A requester's intent is Eviction or Withdrawn.",
 	Refuses: []validators.Example{
@@ -47,41 +49,33 @@ var (
 	intents         = []lifecycle.RequesterIntent{lifecycle.RequesterIntentEviction, lifecycle.RequesterIntentWithdrawn}
 
 	requesterList = namedList[lifecycle.Requester]{
-		rule: requesterRule, at: statusPath.Child("requesters"), limit: 100,
+		rule: ruleRequester, at: statusPath.Child("requesters"), limit: 100,
 		name: func(r lifecycle.Requester) string { return r.Name },
 	}
 )
 
 func (c check) requester(name, old string) {
-	at := specPath.Child("requester")
-	if c.spares(name == old) {
+	at := c.at(ruleRequester, specPath).Child("requester")
+	if c.ratchets(name == old) {
 		return
 	}
-	changed := c.Operation == validators.Update && name != old
-	if changed {
-		c.Invalid(immutableSpecRule, at, "cannot change from %q; create another EvictionRequest for another requester", old)
+	if c.Operation == validators.Update && name != old {
+		at.Under(ruleImmutableSpec).Invalid("cannot change from %q; create another EvictionRequest for another requester", old)
 	}
-	if changed && name != "" {
-		return
-	}
-	c.participantName(requesterRule, at, name)
+	participantName(at, name)
 
 	domain, _, _ := strings.Cut(name, "/")
 	for _, reserved := range reservedDomains {
 		if strings.HasSuffix("."+domain, "."+reserved) {
-			c.Invalid(reservedDomainRule, at, "%s and its subdomains belong to Kubernetes; use a domain of your own", reserved)
+			at.Under(ruleReservedDomain).Invalid("%s and its subdomains belong to Kubernetes; use a domain of your own", reserved)
 		}
 	}
 }
 
 func (c check) requesters(requesters, old []lifecycle.Requester) {
-	requesterList.each(c, requesters, old, func(at *field.Path, requester lifecycle.Requester, old *lifecycle.Requester) {
-		if !c.spares(old != nil && old.Intent == requester.Intent) {
-			c.intent(at.Child("intent"), requester.Intent)
+	requesterList.each(c, requesters, old, func(at fields.Field, requester lifecycle.Requester, old *lifecycle.Requester) {
+		if !c.ratchets(old != nil && old.Intent == requester.Intent) {
+			requiredChoice(at.Under(ruleIntent).Child("intent"), requester.Intent, intents)
 		}
 	})
-}
-
-func (c check) intent(at *field.Path, intent lifecycle.RequesterIntent) {
-	enum(c, intentRule, at, intent, intents)
 }

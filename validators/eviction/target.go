@@ -6,9 +6,12 @@ import (
 	lifecycle "k8s.io/api/lifecycle/v1alpha1"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
-var targetRule = &validators.Rule{
+var targetRules = []*validators.Rule{ruleTarget, ruleImmutableSpec}
+
+var ruleTarget = &validators.Rule{
 	ID:      "eviction/target",
 	Summary: "The target is one pod, given by name and UID.",
 	Refuses: []validators.Example{
@@ -20,7 +23,7 @@ var targetRule = &validators.Rule{
 	Accepts: []validators.Example{{Change: "spec.target.pod.name: basket.eu-1"}},
 }
 
-var immutableSpecRule = &validators.Rule{
+var ruleImmutableSpec = &validators.Rule{
 	ID:      "eviction/immutable-spec",
 	Summary: "The target and the requester never change.",
 	Refuses: []validators.Example{
@@ -33,28 +36,29 @@ var immutableSpecRule = &validators.Rule{
 var uuid = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 
 func (c check) target(pod, old *lifecycle.EvictionPodReference) {
-	at := specPath.Child("target")
-	switch unchanged := same(pod, old); {
-	case c.spares(unchanged):
-	case c.Operation == validators.Update && !unchanged:
-		c.Invalid(immutableSpecRule, at, "cannot change; create another %s for another pod", c.Kind.Kind)
-	case pod == nil:
-		c.Invalid(targetRule, at, "must hold a pod, with its name and uid")
-	default:
-		c.pod(pod)
+	at, unchanged := c.at(ruleTarget, specPath).Child("target"), fields.Same(pod, old)
+	if c.ratchets(unchanged) {
+		return
 	}
-}
-
-func (c check) pod(pod *lifecycle.EvictionPodReference) {
-	name, uid := specPath.Child("target", "pod", "name"), specPath.Child("target", "pod", "uid")
+	if c.Operation == validators.Update && !unchanged {
+		at.Under(ruleImmutableSpec).Invalid("cannot change; create another %s for another pod", c.Kind.Kind)
+		if c.stopsAt(ruleImmutableSpec) {
+			return
+		}
+	}
+	if pod == nil {
+		at.Invalid("must hold a pod, with its name and uid")
+		return
+	}
+	name, uid := at.Child("pod").Child("name"), at.Child("pod").Child("uid")
 	if pod.Name == "" {
-		c.Required(targetRule, name, "must be set to the name of a pod in this namespace")
-	} else if !isSubdomain(pod.Name) {
-		c.Invalid(targetRule, name, "must be %s", subdomainForm)
+		name.Required("must be set to the name of a pod in this namespace")
+	} else {
+		fields.Is(name, pod.Name, fields.Subdomain)
 	}
 	if pod.UID == "" {
-		c.Required(targetRule, uid, "must be set to the pod's metadata.uid")
+		uid.Required("must be set to the pod's metadata.uid")
 	} else if !uuid.MatchString(string(pod.UID)) {
-		c.Invalid(targetRule, uid, "must be the pod's metadata.uid: lower-case hex digits in groups of 8, 4, 4, 4 and 12, joined by '-'")
+		uid.Invalid("must be the pod's metadata.uid: lower-case hex digits in groups of 8, 4, 4, 4 and 12, joined by '-'")
 	}
 }

@@ -3,12 +3,14 @@ package eviction
 import (
 	lifecycle "k8s.io/api/lifecycle/v1alpha1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
-var requiredTimesRule = &validators.Rule{
+var timeRules = []*validators.Rule{ruleRequiredTimes, ruleImmutableTimes, ruleTimeOrder, rulePresentTime, ruleExpectedCompletion}
+
+var ruleRequiredTimes = &validators.Rule{
 	ID:      "eviction/required-times",
 	Summary: "An Active responder has a startTime, a Completed one a completionTime, and a heartbeatTime is never removed.",
 	Refuses: []validators.Example{
@@ -19,7 +21,7 @@ var requiredTimesRule = &validators.Rule{
 	Accepts: []validators.Example{{As: validators.AsStored, Change: "status.responders[0].heartbeatTime: null"}},
 }
 
-var immutableTimesRule = &validators.Rule{
+var ruleImmutableTimes = &validators.Rule{
 	ID:      "eviction/immutable-times",
 	Summary: "startTime and completionTime never change once set.",
 	Refuses: []validators.Example{
@@ -34,7 +36,7 @@ var immutableTimesRule = &validators.Rule{
 	Accepts: []validators.Example{{As: validators.AsStatusUpdate, Change: `status.responders[0].startTime: "2026-06-01T14:00:00+02:00" # the same instant`}},
 }
 
-var timeOrderRule = &validators.Rule{
+var ruleTimeOrder = &validators.Rule{
 	ID:      "eviction/time-order",
 	Summary: "A responder's other times need a startTime and are not before it, and heartbeats never go back.",
 	Refuses: []validators.Example{
@@ -45,7 +47,7 @@ var timeOrderRule = &validators.Rule{
 	Accepts: []validators.Example{{As: validators.AsStored, Change: `status.responders[0].completionTime: "2026-06-01T12:00:00Z"`}},
 }
 
-var presentTimeRule = &validators.Rule{
+var rulePresentTime = &validators.Rule{
 	ID:      "eviction/present-time",
 	Summary: "A new startTime, heartbeatTime or completionTime is less than 30 s from the time of the write.",
 	Why:     "Times that a write leaves alone, and those of a stored object, are not compared with the clock.",
@@ -55,7 +57,7 @@ var presentTimeRule = &validators.Rule{
 	Accepts: []validators.Example{{As: validators.AsStored, Change: `status.responders[0].heartbeatTime: "2026-06-01T12:10:00Z"`}},
 }
 
-var expectedCompletionRule = &validators.Rule{
+var ruleExpectedCompletion = &validators.Rule{
 	ID:      "eviction/expected-completion",
 	Summary: "A new expectedCompletionTime lies between 30 s before the write and 3650 days after it.",
 	Refuses: []validators.Example{{
@@ -70,84 +72,64 @@ var expectedCompletionRule = &validators.Rule{
 	}},
 }
 
-func (c check) times(at *field.Path, state state, report, old *lifecycle.ResponderStatus) {
-	if old.StartTime == nil {
-		c.start(at.Child("startTime"), state, report.StartTime)
+func (c check) times(at fields.Field, state state, responder, old *lifecycle.ResponderStatus) {
+	start := responder.StartTime
+	// To the server, a startTime that has moved is the only fault of the times that stay.
+	ignoresMove := old.StartTime != nil && c.stopsAt(ruleImmutableTimes)
+	judgesKept := !c.ratchets(old.StartTime == nil || ignoresMove || start.Equal(old.StartTime))
+
+	if start == nil && state == active && !ignoresMove {
+		at.Under(ruleRequiredTimes).Child("startTime").Required("must be set to the time at which the responder became Active")
 	}
-	c.heartbeat(at.Child("heartbeatTime"), report, old)
-	c.estimate(at.Child("expectedCompletionTime"), report, old)
-	c.completion(at.Child("completionTime"), report, old)
+	c.present(at.Child("startTime"), start, old.StartTime)
+	if judgesKept || !responder.HeartbeatTime.Equal(old.HeartbeatTime) {
+		c.heartbeat(at.Child("heartbeatTime"), responder.HeartbeatTime, old.HeartbeatTime, start)
+	}
+	if judgesKept || !responder.ExpectedCompletionTime.Equal(old.ExpectedCompletionTime) {
+		c.estimate(at.Child("expectedCompletionTime"), responder.ExpectedCompletionTime, old.ExpectedCompletionTime, start)
+	}
+	followsStart(at.Child("completionTime"), responder.CompletionTime, start)
+	c.present(at.Child("completionTime"), responder.CompletionTime, old.CompletionTime)
 }
 
-func (c check) start(at *field.Path, state state, start *metav1.Time) {
-	if start != nil {
-		c.present(at, start)
-	} else if state == active {
-		c.Required(requiredTimesRule, at, "must be set to the time at which the responder became Active")
-	}
-}
-
-func (c check) heartbeat(at *field.Path, report, old *lifecycle.ResponderStatus) {
-	switch heartbeat := report.HeartbeatTime; {
-	case heartbeat.Equal(old.HeartbeatTime):
-		c.keptTime(at, heartbeat, report, old)
-	case heartbeat == nil:
-		c.Required(requiredTimesRule, at, "cannot be removed; keep %s, or set the current time", stamp(old.HeartbeatTime.Time))
-	case heartbeat.Before(old.HeartbeatTime):
-		c.Invalid(timeOrderRule, at, "must be no earlier than the last heartbeat, %s", stamp(old.HeartbeatTime.Time))
-	case c.followsStart(at, heartbeat, report.StartTime):
-		c.present(at, heartbeat)
-	}
-}
-
-func (c check) estimate(at *field.Path, report, old *lifecycle.ResponderStatus) {
-	switch estimate := report.ExpectedCompletionTime; {
-	case estimate.Equal(old.ExpectedCompletionTime):
-		c.keptTime(at, estimate, report, old)
-	case estimate == nil || !c.followsStart(at, estimate, report.StartTime):
-	case c.clock.isPast(estimate.Time) || c.clock.isTooFarAhead(estimate.Time):
-		c.Invalid(expectedCompletionRule, at, "must lie between now, %s, and 3650 days ahead, or be left out", stamp(c.clock.now))
-	}
-}
-
-func (c check) completion(at *field.Path, report, old *lifecycle.ResponderStatus) {
-	switch completion := report.CompletionTime; {
-	case completion == nil:
-	case completion.Equal(old.CompletionTime):
-		c.followsStart(at, completion, report.StartTime)
-	case old.CompletionTime == nil && c.followsStart(at, completion, report.StartTime):
-		c.present(at, completion)
-	}
-}
-
-// keptTime judges a time that the write leaves alone. If startTime has changed,
-// the fault is there.
-func (c check) keptTime(at *field.Path, kept *metav1.Time, report, old *lifecycle.ResponderStatus) {
-	if kept != nil && report.StartTime.Equal(old.StartTime) && !c.spares(true) {
-		c.followsStart(at, kept, report.StartTime)
-	}
-}
-
-func (c check) followsStart(at *field.Path, t, start *metav1.Time) bool {
+func (c check) heartbeat(at fields.Field, heartbeat, old, start *metav1.Time) {
 	switch {
-	case start == nil:
-		c.Invalid(timeOrderRule, at, "needs a startTime beside it")
-	case t.Before(start):
-		c.Invalid(timeOrderRule, at, "must be no earlier than startTime, %s", stamp(start.Time))
+	case heartbeat == nil && old != nil:
+		at.Under(ruleRequiredTimes).Required("cannot be removed; keep %s, or set the current time", stamp(old.Time))
+	case heartbeat.Before(old):
+		at.Under(ruleTimeOrder).Invalid("must be no earlier than the last heartbeat, %s", stamp(old.Time))
 	default:
-		return true
+		followsStart(at, heartbeat, start)
 	}
-	return false
+	c.present(at, heartbeat, old)
 }
 
-func (c check) present(at *field.Path, t *metav1.Time) {
-	if !c.clock.isPresent(t.Time) {
-		c.Invalid(presentTimeRule, at, "must be less than %s from the time of the write, %s", skew, stamp(c.clock.now))
+func (c check) estimate(at fields.Field, estimate, old, start *metav1.Time) {
+	followsStart(at, estimate, start)
+	if estimate != nil && !estimate.Equal(old) && (c.clock.isPast(estimate.Time) || c.clock.isTooFarAhead(estimate.Time)) {
+		at.Under(ruleExpectedCompletion).Invalid("must lie between now, %s, and 3650 days ahead, or be left out", stamp(c.clock.now))
 	}
 }
 
-func (c check) immutableTime(at *field.Path, t, old *metav1.Time) {
+func followsStart(at fields.Field, t, start *metav1.Time) {
+	switch at := at.Under(ruleTimeOrder); {
+	case t == nil:
+	case start == nil:
+		at.Invalid("needs a startTime beside it")
+	case t.Before(start):
+		at.Invalid("must be no earlier than startTime, %s", stamp(start.Time))
+	}
+}
+
+// present wants a time that the write sets to be that of the write.
+func (c check) present(at fields.Field, t, old *metav1.Time) {
+	if t != nil && !t.Equal(old) && !c.clock.isPresent(t.Time) {
+		at.Under(rulePresentTime).Invalid("must be less than %s from the time of the write, %s", skew, stamp(c.clock.now))
+	}
+}
+
+func immutableTime(at fields.Field, t, old *metav1.Time) {
 	if old != nil && !old.Equal(t) {
-		c.Invalid(immutableTimesRule, at, "cannot change; keep it at %s", stamp(old.Time))
+		at.Under(ruleImmutableTimes).Invalid("cannot change; keep it at %s", stamp(old.Time))
 	}
 }

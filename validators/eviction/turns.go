@@ -44,12 +44,19 @@ type turns struct {
 	outcome string
 	// holder is the place of the responder that was Active, or -1.
 	holder int
+	// latest is the last place whose responder is not Inactive after the write, or -1.
+	latest int
 }
 
 // newTurns needs before to be empty, or as long as after.
 func newTurns(before, after []lifecycle.TargetResponder, outcome string) turns {
-	t := turns{before: inTurnOrder(before), after: inTurnOrder(after), outcome: outcome}
+	t := turns{before: inTurnOrder(before), after: inTurnOrder(after), outcome: outcome, latest: -1}
 	t.holder = slices.IndexFunc(t.before, func(q queued) bool { return q.State == active })
+	for place, q := range t.after {
+		if q.State != inactive {
+			t.latest = place
+		}
+	}
 	return t
 }
 
@@ -103,28 +110,24 @@ func (t turns) keeps(place int) bool {
 // passedOver returns a responder that has had a turn, although the one at this
 // earlier place has not. No series of allowed writes leads there.
 func (t turns) passedOver(place int) (later queued, found bool) {
-	if t.after[place].State != inactive || t.role(place) != past {
+	if t.after[place].State != inactive || t.role(place) != past || t.latest < place {
 		return queued{}, false
 	}
-	for _, later := range t.after[place+1:] {
-		if later.State != inactive {
-			return later, true
-		}
-	}
-	return queued{}, false
+	return t.after[t.latest], true
 }
 
-// whose says whose turn it is, to explain a refusal at a place.
+// whose says whose turn it is, to explain a refusal at a place. Each refusal repeats
+// it, so a name is cut where no valid one is.
 func (t turns) whose(place int) string {
 	switch successor := t.holder + 1; {
 	case t.outcome != "":
 		return fmt.Sprintf("it is nobody's turn, since %s has ended the eviction", t.outcome)
 	case t.holder >= 0 && (place == t.holder || !t.passes()):
-		return fmt.Sprintf("it is the turn of %q", t.after[t.holder].Name)
+		return fmt.Sprintf("it is the turn of %.320q", t.after[t.holder].Name)
 	case len(t.before) == 0:
-		return fmt.Sprintf("the first turn goes to %q", t.after[0].Name)
+		return fmt.Sprintf("the first turn goes to %.320q", t.after[0].Name)
 	case t.passes() && successor < len(t.after):
-		return fmt.Sprintf("the turn passes from %q to %q", t.after[t.holder].Name, t.after[successor].Name)
+		return fmt.Sprintf("the turn passes from %.320q to %.320q", t.after[t.holder].Name, t.after[successor].Name)
 	case t.passes() || t.isClosed():
 		return "it is nobody's turn, since the last responder has had its own"
 	default:

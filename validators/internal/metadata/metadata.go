@@ -33,12 +33,19 @@ func Name(c *validators.Check, rule *validators.Rule, write validators.Metadata,
 // Prefix wants a generateName that could start a name of the form, whether it is used or not.
 func Prefix(c *validators.Check, rule *validators.Rule, write validators.Metadata, form fields.Form) {
 	prefix := write.Meta.GenerateName
-	if len(prefix) > 1 && strings.HasSuffix(prefix, "-") {
+	if len(prefix) > 1 && strings.HasSuffix(prefix, "-") && !strings.ContainsAny(prefix, "/%") {
 		// Kubernetes overlooks a last hyphen, and with it the character before.
 		prefix = prefix[:len(prefix)-2] + "a"
 	}
 	if prefix != "" && !form.Fits(prefix) {
 		fields.At(c, rule, Path).Child("generateName").Invalid("must be the start of a name that is %s", form.Description)
+	}
+}
+
+// AnyPrefix is Prefix for a server that asks only that generateName could stand in a URL.
+func AnyPrefix(c *validators.Check, rule *validators.Rule, write validators.Metadata) {
+	if strings.ContainsAny(write.Meta.GenerateName, "/%") {
+		fields.At(c, rule, Path).Child("generateName").Invalid("must be free of '/' and '%%'")
 	}
 }
 

@@ -1,13 +1,15 @@
 package eviction
 
 import (
-	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
-var ignoredChangeRule = &validators.Rule{
+var writeRules = []*validators.Rule{ruleIgnoredChange}
+
+var ruleIgnoredChange = &validators.Rule{
 	ID:      "eviction/ignored-change",
 	Summary: "A write sets only the part of the object that the server takes from it.",
 	Why: "The server takes status only from the status subresource, and spec only from other writes. " +
@@ -34,64 +36,53 @@ type check struct {
 	clock clock
 }
 
-// decodeWithOld returns the object and its old version, which is empty on create.
-// A stored object is its own old version: it must be a state that may stay as it
-// is, and the rules that compare a changed time with the clock find no change.
-func decodeWithOld[T any](c check) (object, old *T, err error) {
-	object, old = new(T), new(T)
-	if err := c.Decode(object); err != nil {
-		return nil, nil, err
-	}
-	switch c.Operation {
-	case validators.Stored:
-		old = object
-	case validators.Update:
-		err = c.DecodeOld(old)
-	case validators.Create:
-	}
-	return object, old, err
+func (c check) at(rule *validators.Rule, path *field.Path) fields.Field {
+	return fields.At(c.Check, rule, path)
 }
 
-// spares says whether a value goes unjudged because an update leaves it alone, as
+// ratchets says whether a value goes unjudged because an update leaves it alone, as
 // on the server. The other profiles judge it, and its findings are preexisting.
-func (c check) spares(unchanged bool) bool {
+func (c check) ratchets(unchanged bool) bool {
 	return unchanged && c.Operation == validators.Update && c.Profile == validators.Upstream
 }
 
-func (c check) writesStatus() bool {
-	return c.SubResource == validators.StatusSubResource
+// stopsAt says whether a new finding of the rule leaves unjudged what the server then
+// leaves unjudged. The other profiles go on, and so does a review that exempts the rule.
+func (c check) stopsAt(rule *validators.Rule) bool {
+	return c.Profile == validators.Upstream && c.Applies(rule)
 }
 
 // judgesSpec says whether the submitted spec is one that the server would hold.
 func judgesSpec[T any](c check, spec, old T) bool {
-	if !c.writesStatus() {
+	if !c.WritesStatus() {
 		return true
 	}
-	unchanged := same(spec, old)
+	unchanged := fields.Same(spec, old)
 	if !unchanged && !isEmpty(spec) {
-		c.Forbidden(ignoredChangeRule, specPath, "is ignored in a write to the status subresource; leave it as it is")
+		c.Forbidden(ruleIgnoredChange, specPath, "is ignored in a write to the status subresource; leave it as it is")
 	}
 	return unchanged
 }
 
 // judgesStatus says whether the submitted status is one that the server would hold.
 func judgesStatus[T any](c check, status, old T) bool {
-	if c.Operation == validators.Stored || c.writesStatus() {
+	if c.JudgesStatus() {
 		return true
 	}
-	unchanged := same(status, old)
+	unchanged := fields.Same(status, old)
 	if !unchanged && !isEmpty(status) && (c.Manifest || c.Operation == validators.Update) {
-		c.Forbidden(ignoredChangeRule, statusPath, "is ignored in this write, and was not judged; set it through the status subresource")
+		c.Forbidden(ruleIgnoredChange, statusPath, "is ignored in this write, and was not judged; set it through the status subresource")
 	}
-	return unchanged && !c.spares(unchanged)
-}
-
-// same compares times as instants, and takes a missing list for an empty one.
-func same[T any](a, b T) bool {
-	return equality.Semantic.DeepEqual(a, b)
+	return unchanged && !c.ratchets(unchanged)
 }
 
 func isEmpty[T any](value T) bool {
-	var empty T
-	return same(value, empty)
+	return fields.Same(value, *new(T))
+}
+
+func orEmpty[T any](value *T) *T {
+	if value == nil {
+		return new(T)
+	}
+	return value
 }
