@@ -33,7 +33,7 @@ func probe(check func() error) http.HandlerFunc {
 func (s *Server) alive() error {
 	const deadlinesOfPatience = 20
 	if s.load.stuckFor() > deadlinesOfPatience*s.options.Deadline {
-		return errors.New("every worker is held by a validator that does not return")
+		return errors.New("every worker of a pool is held by a validator that does not return")
 	}
 	return nil
 }

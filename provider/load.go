@@ -14,40 +14,62 @@ const (
 	// smallRequestBytes holds nearly every real review. The number of pending
 	// requests bounds the memory of those that are no larger.
 	smallRequestBytes = 256 << 10
-	// largeRequestBudget is shared by larger ones.
-	largeRequestBudget = 24 << 20
-
-	// Decoded and reported on, the two bytes of {} can take a kilobyte. So the
-	// running reviews that have more than fewValues share a budget of values, which
-	// holds an update of an object of etcd's 1.5 MiB at 7 bytes a value.
-	fewValues   = 5_000
-	valueBudget = 500_000
+	// largeRequestBudget is shared by larger ones. What stored objects cannot take of it
+	// holds the largest review that Gatekeeper accepts, which has 7 MiB before base64.
+	largeRequestBudget = maxRequestBytes + 12<<20
 )
 
 // load bounds the work and the memory that requests may hold.
 type load struct {
-	pending, largeBytes, values *semaphore.Weighted
-	slots                       chan struct{}
-	// abandoned counts the slots of reviews that have outlived their request.
-	abandoned     atomic.Int64
-	lastAbandoned atomic.Pointer[time.Time]
+	// all is for every request. Those for stored objects must fit in forStored too.
+	all, forStored share
+	// parsing lets one large request be parsed at a time.
+	parsing           chan struct{}
+	admission, stored pools
 }
 
-// stuckFor says how long every slot has been held by an abandoned review.
+type share struct {
+	pending, largeBytes *semaphore.Weighted
+}
+
+func newShare(pending int, largeBytes int64) share {
+	return share{semaphore.NewWeighted(int64(pending)), semaphore.NewWeighted(largeBytes)}
+}
+
+func newLoad(options Options) *load {
+	half := func(n int) int { return (n + 1) / 2 }
+	l := &load{
+		all:       newShare(options.MaxPending, largeRequestBudget),
+		forStored: newShare(half(options.MaxPending), maxRequestBytes),
+		parsing:   make(chan struct{}, 1),
+		admission: newPools(options.MaxConcurrent),
+		stored:    newPools(half(options.MaxConcurrent)),
+	}
+	// Audit holds none of the webhook's slots, so it always has the whole deadline.
+	l.admission.ordinary.slowTime = newAllowance(options.Deadline)
+	l.admission.heavy.slowTime = newAllowance(options.Deadline)
+	return l
+}
+
+// stuckFor is the longest that a pool has been stuck.
 func (l *load) stuckFor() time.Duration {
-	if l.abandoned.Load() < int64(cap(l.slots)) {
-		return 0
-	}
-	return time.Since(*l.lastAbandoned.Load())
+	return max(l.admission.ordinary.stuckFor(), l.admission.heavy.stuckFor(), l.stored.ordinary.stuckFor(), l.stored.heavy.stuckFor())
 }
 
-func newLoad(concurrent, pending int) *load {
-	return &load{
-		pending:    semaphore.NewWeighted(int64(pending)),
-		largeBytes: semaphore.NewWeighted(largeRequestBudget),
-		values:     semaphore.NewWeighted(valueBudget),
-		slots:      make(chan struct{}, concurrent),
-	}
+// overloaded is the refusal of work that could be done at another time.
+type overloaded string
+
+func (o overloaded) Error() string { return "overloaded: " + string(o) + "; try again" }
+
+const (
+	errNoMemory overloaded = "other large requests hold the memory for them"
+	errTooMany  overloaded = "too many requests are waiting"
+	errStuck    overloaded = "every worker is held by a review that has passed its deadline"
+)
+
+func isOverloaded(err error) bool {
+	_, is := errors.AsType[overloaded](err)
+	return is
 }
 
 // claim is one request's share of the load. It lasts until the reply is written
@@ -57,6 +79,9 @@ type claim struct {
 	holders atomic.Int64
 	bytes   int64
 	entered bool
+
+	mutex    sync.Mutex
+	asStored bool
 }
 
 func (l *load) newClaim() *claim {
@@ -66,7 +91,7 @@ func (l *load) newClaim() *claim {
 }
 
 func (c *claim) reserve(bytes int64) bool {
-	if !c.load.largeBytes.TryAcquire(bytes) {
+	if !c.load.all.largeBytes.TryAcquire(bytes) {
 		return false
 	}
 	c.bytes = bytes
@@ -74,12 +99,39 @@ func (c *claim) reserve(bytes int64) bool {
 }
 
 func (c *claim) enter() error {
-	if c.load.stuckFor() > 0 {
-		return errors.New("every worker is held by a review that has passed its deadline; try again")
+	if c.entered = c.load.all.pending.TryAcquire(1); !c.entered {
+		return errTooMany
 	}
-	if c.entered = c.load.pending.TryAcquire(1); !c.entered {
-		return errors.New("too many requests are waiting; try again")
+	return nil
+}
+
+// enterAsStored is for a request that turns out to hold a stored object.
+func (c *claim) enterAsStored() error {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	switch room := c.load.forStored; {
+	case c.asStored:
+	case !room.pending.TryAcquire(1):
+		return errTooMany
+	case !room.largeBytes.TryAcquire(c.bytes):
+		room.pending.Release(1)
+		return errNoMemory
 	}
+	c.asStored = true
+	return nil
+}
+
+// parse runs a step whose cost grows with the size of a text.
+func (c *claim) parse(ctx context.Context, bytes int, step func()) error {
+	if bytes > smallRequestBytes {
+		select {
+		case c.load.parsing <- struct{}{}:
+			defer func() { <-c.load.parsing }()
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	step()
 	return nil
 }
 
@@ -87,57 +139,12 @@ func (c *claim) release() {
 	if c.holders.Add(-1) > 0 {
 		return
 	}
-	c.load.largeBytes.Release(c.bytes)
+	c.load.all.largeBytes.Release(c.bytes)
 	if c.entered {
-		c.load.pending.Release(1)
+		c.load.all.pending.Release(1)
 	}
-}
-
-// slot is the right to run one review.
-type slot struct {
-	claim               *claim
-	values              int64
-	mutex               sync.Mutex
-	finished, abandoned bool
-}
-
-var errNoMemory = errors.New("overloaded: other large requests hold the memory for them; try again")
-
-func (c *claim) takeSlot(ctx context.Context, values int) (*slot, error) {
-	select {
-	case c.load.slots <- struct{}{}:
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+	if c.asStored {
+		c.load.forStored.largeBytes.Release(c.bytes)
+		c.load.forStored.pending.Release(1)
 	}
-	taken := &slot{claim: c}
-	if values > fewValues {
-		if taken.values = int64(values); !c.load.values.TryAcquire(taken.values) {
-			<-c.load.slots
-			return nil, errNoMemory
-		}
-	}
-	c.holders.Add(1)
-	return taken, nil
-}
-
-func (s *slot) abandon() {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if !s.finished {
-		s.abandoned = true
-		s.claim.load.lastAbandoned.Store(new(time.Now()))
-		s.claim.load.abandoned.Add(1)
-	}
-}
-
-func (s *slot) finish() {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.finished = true
-	if s.abandoned {
-		s.claim.load.abandoned.Add(-1)
-	}
-	s.claim.load.values.Release(s.values)
-	<-s.claim.load.slots
-	s.claim.release()
 }

@@ -56,14 +56,14 @@ func eventually(t *testing.T, what string, holds func() bool) {
 func TestAValidatorThatHangsDoesNotHangTheProvider(t *testing.T) {
 	t.Parallel()
 	e, g, _ := serveBehindGate(t, provider.Options{Deadline: 300 * time.Millisecond, MaxConcurrent: 1})
-	echoed := `{"object": ` + string(ruletest.JSON(t, oven.Sample, slow)) + "}"
+	echoed := `{"operation": "CREATE", "object": ` + string(ruletest.JSON(t, oven.Sample, slow)) + "}"
 	reply := Must(e.Ask(echoed))
 	if item := reply.Items[0]; !strings.Contains(reply.SystemError, "deadline of 300ms") || item.Value.Result != validators.Unchecked || item.Key == echoed {
 		t.Errorf("want a system error, and an unchecked item that Gatekeeper cannot cache; got %+v", reply)
 	}
-	if reply := Must(e.Ask(key(t))); reply.Status != http.StatusServiceUnavailable || !strings.Contains(reply.SystemError, "overloaded") {
-		t.Errorf("with every worker stuck, want the request shed; got %+v", reply)
-	}
+	eventually(t, "requests are shed while every worker is stuck", func() bool {
+		return strings.Contains(Must(e.Ask(key(t))).SystemError, "overloaded")
+	})
 	isAlive := func() bool {
 		status, _ := e.Get("/healthz")
 		return status == http.StatusOK

@@ -32,7 +32,8 @@ const DefaultDeadline = 700 * time.Millisecond
 type Options struct {
 	// Deadline bounds the time to answer a request. Zero means DefaultDeadline.
 	Deadline time.Duration
-	// MaxConcurrent is how many reviews run at once. Zero means two for each CPU.
+	// MaxConcurrent is how many ordinary admission reviews run at once. Zero means two for
+	// each CPU. Stored objects have half as many workers besides, and heavy reviews their own.
 	MaxConcurrent int
 	// MaxPending is how many requests may run or wait; more are shed. Zero means 256.
 	MaxPending int
@@ -50,7 +51,6 @@ type Server struct {
 	reviewer Reviewer
 	options  Options
 	load     *load
-	slowTime *allowance
 	metrics  *metrics
 	draining atomic.Bool
 }
@@ -74,8 +74,7 @@ func New(reviewer Reviewer, options Options) (*Server, error) {
 	return &Server{
 		reviewer: reviewer,
 		options:  options,
-		load:     newLoad(options.MaxConcurrent, options.MaxPending),
-		slowTime: newAllowance(options.Deadline),
+		load:     newLoad(options),
 		metrics:  newMetrics(),
 	}, nil
 }

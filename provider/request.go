@@ -118,7 +118,8 @@ func decodeRequest(body []byte) ([]string, *refusal) {
 type keyedReview struct {
 	validators.Review
 	EchoKey *bool `json:"echoKey"`
-	values  int
+	// values is about the cost of the larger object.
+	values int
 }
 
 var errTooDeep = fmt.Errorf("is nested more deeply than the limit of %d levels", jsonscan.MaxDepth)
@@ -137,7 +138,6 @@ func decodeKey(key string) (keyedReview, error) {
 		return review, err
 	}
 	faults, err := decode.Into(text, &review, decode.Options{FindUnknown: true})
-	review.values = scanned.Values
 	switch {
 	case err != nil:
 		return review, fmt.Errorf("is not a review: %w", err)
@@ -148,15 +148,31 @@ func decodeKey(key string) (keyedReview, error) {
 	case !bytes.HasPrefix(review.Object, []byte("{")):
 		return review, errors.New(`is not a review: it needs an "object" that is a JSON object`)
 	}
-	return review, nil
+	return review, review.weigh(scanned.Values)
+}
+
+var errTooManyValues = fmt.Errorf("holds an object with more than the limit of %d values", maxValues)
+
+// weigh takes the objects one by one, so that what could be created can be updated.
+func (r *keyedReview) weigh(valuesOfKey int) error {
+	if r.values = valuesOfKey; valuesOfKey > fewValues {
+		r.values = max(jsonscan.Scan(r.Object).Values, jsonscan.Scan(r.OldObject).Values, jsonscan.Scan(r.Parameters).Values)
+	}
+	if r.values > maxValues {
+		return errTooManyValues
+	}
+	// Long strings take time too.
+	const bytesPerValue = 64
+	r.values = max(r.values, len(r.Object)/bytesPerValue, len(r.OldObject)/bytesPerValue)
+	return nil
 }
 
 func withinLimits(review jsonscan.Document) error {
 	switch {
 	case review.Depth > jsonscan.MaxDepth+1: // The review is one level around the object.
 		return errTooDeep
-	case review.Values > valueBudget:
-		return fmt.Errorf("holds more than the limit of %d values", valueBudget)
+	case review.Values > 3*maxValues: // The object, the old object and the parameters.
+		return errTooManyValues
 	}
 	return nil
 }

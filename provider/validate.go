@@ -3,7 +3,6 @@ package provider
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"runtime"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 
+	"github.com/fieldgate/fieldgate/internal/object/budget"
 	"github.com/fieldgate/fieldgate/internal/text/printable"
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -26,14 +26,14 @@ func (s *Server) validate(w http.ResponseWriter, r *http.Request) {
 
 	held := s.load.newClaim()
 	defer held.release()
-	keys, refused := s.accept(r, held)
+	keys, refused := s.accept(ctx, r, held)
 	if refused != nil {
 		s.refuse(w, r, refused)
 		return
 	}
 	response, err := s.answerAll(ctx, keys, held)
 	switch {
-	case errors.Is(err, errNoMemory):
+	case isOverloaded(err):
 		s.noteRefusal(r, reasonOverload)
 	case err != nil && r.Context().Err() == nil:
 		s.noteRefusal(r, reasonDeadline)
@@ -41,7 +41,7 @@ func (s *Server) validate(w http.ResponseWriter, r *http.Request) {
 	s.respond(w, http.StatusOK, response)
 }
 
-func (s *Server) accept(r *http.Request, held *claim) ([]string, *refusal) {
+func (s *Server) accept(ctx context.Context, r *http.Request, held *claim) (keys []string, refused *refusal) {
 	if err := s.options.Ready(); err != nil {
 		return nil, &refusal{http.StatusServiceUnavailable, reasonNotReady, "not ready: " + printable.Line(err.Error(), maxErrorBytes)}
 	}
@@ -50,9 +50,12 @@ func (s *Server) accept(r *http.Request, held *claim) ([]string, *refusal) {
 		return nil, refused
 	}
 	if err := held.enter(); err != nil {
-		return nil, &refusal{http.StatusServiceUnavailable, reasonOverload, "overloaded: " + err.Error()}
+		return nil, &refusal{http.StatusServiceUnavailable, reasonOverload, err.Error()}
 	}
-	return decodeRequest(body)
+	if err := held.parse(ctx, len(body), func() { keys, refused = decodeRequest(body) }); err != nil {
+		return nil, &refusal{http.StatusServiceUnavailable, reasonDeadline, err.Error()}
+	}
+	return keys, refused
 }
 
 // answerAll gives one item for each key, in order. The error is the response's system error.
@@ -90,7 +93,11 @@ func (s *Server) answer(ctx context.Context, key string, held *claim) (externald
 		return externaldata.Item{}, context.Cause(ctx)
 	}
 	item := externaldata.Item{Key: key}
-	review, err := decodeKey(key)
+	var review keyedReview
+	var err error
+	if late := held.parse(ctx, len(key), func() { review, err = decodeKey(key) }); late != nil {
+		return item, late
+	}
 	if review.EchoKey != nil && !*review.EchoKey {
 		item.Key = constantKey
 	}
@@ -110,34 +117,31 @@ func (s *Server) answer(ctx context.Context, key string, held *claim) (externald
 	return item, err
 }
 
-var errSlowReviews = errors.New("no verdict within the shortened deadline: recent reviews were slow, and would hold up Gatekeeper")
-
 // reviewInTime returns by the deadline even if the validator does not.
 func (s *Server) reviewInTime(ctx context.Context, review keyedReview, held *claim) (validators.Verdict, error) {
-	running, err := held.takeSlot(ctx, review.values)
-	if err != nil {
-		return validators.Verdict{}, err
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	running := &job{pools: s.load.admission, cancel: cancel}
+	if review.Operation == validators.Stored {
+		if err := held.enterAsStored(); err != nil {
+			return validators.Verdict{}, err
+		}
+		running.pools = s.load.stored
 	}
-	// Audit holds none of the webhook's slots, so it always has the whole deadline.
-	if review.Operation != validators.Stored {
-		start := time.Now()
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, s.slowTime.limit(start), errSlowReviews)
-		defer func() {
-			cancel()
-			s.slowTime.spend(start, time.Now())
-		}()
+	charge := func(values int) { running.charge(ctx, values) }
+	if charge(review.values); ctx.Err() != nil {
+		running.finish()
+		return validators.Verdict{}, context.Cause(ctx)
 	}
 
 	done := make(chan validators.Verdict, 1)
+	held.holders.Add(1)
 	go func() {
-		defer running.finish()
-		defer func() {
-			if cause := recover(); cause != nil {
-				done <- unchecked(fmt.Errorf("the reviewer panicked: %v", cause))
-			}
-		}()
-		done <- s.reviewer.Review(ctx, review.Review)
+		verdict := s.reviewSafely(budget.With(ctx, charge), review.Review)
+		// Before the reply, so that the client's next request finds the memory free.
+		running.finish()
+		held.release()
+		done <- verdict
 	}()
 	select {
 	case verdict := <-done:
@@ -148,6 +152,15 @@ func (s *Server) reviewInTime(ctx context.Context, review keyedReview, held *cla
 		running.abandon()
 	}
 	return validators.Verdict{}, context.Cause(ctx)
+}
+
+func (s *Server) reviewSafely(ctx context.Context, review validators.Review) (verdict validators.Verdict) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			verdict = unchecked(fmt.Errorf("the reviewer panicked: %v", cause))
+		}
+	}()
+	return s.reviewer.Review(ctx, review)
 }
 
 func unchecked(cause error) validators.Verdict {

@@ -1,14 +1,15 @@
 package validators
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"sigs.k8s.io/yaml"
 
 	"github.com/fieldgate/fieldgate/internal/object/identity"
 	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
@@ -17,7 +18,8 @@ import (
 
 // Check is one validator's view of one review, and takes its findings. Findings
 // of rules that the review's profile or exemptions leave out are dropped, so a
-// validator reports all that it sees.
+// validator reports all that it sees. So are those beyond the room that a verdict has,
+// before their paths and messages are written.
 //
 // A message is one line that says what would be accepted. It ends up in logs and
 // constraint status, so it must never quote a secret. Where the path is a whole map or
@@ -40,39 +42,15 @@ type Check struct {
 	parameters *parameters
 	report     *report
 	pins       *pins
-	// unusable is why a related object that was looked up cannot be used.
-	unusable *error
-	scanned  jsonscan.Document
+	scanned    jsonscan.Document
 	// oddQuantity says that some text would be too costly to parse as a quantity.
 	oddQuantity bool
+	// embedded and oldEmbedded are shared by all the checks of a review.
+	embedded, oldEmbedded *embeddedDocuments
 
 	// These make a view.
 	lenient, preexisting, ratcheted bool
 	entry                           *string
-}
-
-// report is shared by a check and its lenient views.
-type report struct {
-	errors, warnings []Finding
-	// mistyped holds the fields that could not be decoded.
-	mistyped map[string]bool
-	listKeys func(list string) []string
-	// object is set at the end, if there are findings.
-	object *identity.Object
-}
-
-// finish puts the findings in order and identifies them.
-func (c *Check) finish() *report {
-	r := c.report
-	if len(r.errors)+len(r.warnings) > 0 {
-		r.errors, r.warnings = inStableOrder(r.errors), inStableOrder(r.warnings)
-		r.object = identity.Of(c.Object, identity.Options{ListKeys: r.listKeys, Embedded: func(text string) []byte {
-			document, _ := yaml.YAMLToJSON([]byte(text))
-			return document
-		}})
-		setFingerprints(r.object, r.errors, r.warnings)
-	}
-	return r
 }
 
 const maxMessageBytes = 1024
@@ -104,25 +82,36 @@ func (c *Check) Duplicate(rule *Rule, at *field.Path, format string, args ...any
 
 // Report reports a finding of any type. A nil path is the object as a whole.
 func (c *Check) Report(rule *Rule, kind field.ErrorType, at *field.Path, format string, args ...any) {
-	c.StopIfLate()
-	if c.Applies(rule) {
-		c.add(rule, kind, at.String(), fmt.Sprintf(format, args...))
+	if finding, wanted := c.start(rule, kind); wanted {
+		c.add(finding, pathText(at), fmt.Sprintf(format, withShortTexts(args)...))
 	}
+}
+
+// withShortTexts spares formatting more of a text than a message has room for.
+func withShortTexts(args []any) []any {
+	short := args
+	for i, arg := range args {
+		if text, isText := arg.(string); isText && len(text) > 2*maxMessageBytes {
+			short = slices.Clone(short)
+			short[i] = text[:2*maxMessageBytes]
+		}
+	}
+	return short
 }
 
 // ReportErrors reports what a library found. Each error's detail becomes the
 // message, without the value.
 func (c *Check) ReportErrors(rule *Rule, errs ...*field.Error) {
-	if len(errs) == 0 || !c.Applies(rule) {
-		return
-	}
 	for _, err := range errs {
-		c.StopIfLate()
-		message := err.Detail
-		if message == "" {
-			message = plainWords(err.Type)
+		finding, wanted := c.start(rule, err.Type)
+		if !wanted {
+			return
 		}
-		c.add(rule, err.Type, err.Field, message)
+		at := err.Field
+		if at == "<nil>" {
+			at = ""
+		}
+		c.add(finding, at, cmp.Or(err.Detail, plainWords(err.Type)))
 	}
 }
 
@@ -139,6 +128,7 @@ func plainWords(kind field.ErrorType) string {
 
 // Applies says whether the rule's findings would be kept, to spare costly work.
 func (c *Check) Applies(rule *Rule) bool {
+	c.StopIfLate()
 	return c.Profile.includes(rule.Profile) && !c.parameters.exempts(rule.ID)
 }
 
@@ -201,17 +191,26 @@ func (c *Check) MatchListsBy(keys func(list string) []string) {
 	c.report.listKeys = keys
 }
 
-func (c *Check) add(rule *Rule, kind field.ErrorType, at, message string) {
+// start makes the part of a finding that costs nothing, and says whether to go on.
+func (c *Check) start(rule *Rule, kind field.ErrorType) (_ Finding, wanted bool) {
+	if !c.Applies(rule) {
+		return Finding{}, false
+	}
 	if c.member.rules[rule.ID] != rule {
 		panic(fmt.Sprintf("rule %s is not among the rules that the validator describes", rule.ID))
 	}
-	if at == "<nil>" {
-		at = ""
+	finding := Finding{Type: kind, Rule: rule.ID, Severity: SeverityError, Preexisting: c.preexisting, Ratcheted: c.ratcheted}
+	if rule.Warning || c.lenient {
+		finding.Severity = SeverityWarning
 	}
-	if rule != c.member.fieldType && c.report.followsFromMistyped(at) {
+	return finding, c.report.hasRoomFor(finding)
+}
+
+func (c *Check) add(finding Finding, at, message string) {
+	if finding.Rule != c.member.fieldType.ID && c.report.mistyped.cover(at) {
 		return
 	}
-	finding := Finding{Field: at, Type: kind, Rule: rule.ID, Preexisting: c.preexisting, Ratcheted: c.ratcheted}
+	c.report.roomFor(&finding).take(len(at) + len(message))
 	switch {
 	case c.entry != nil:
 		finding.Entry = identity.Entry(*c.entry)
@@ -221,26 +220,6 @@ func (c *Check) add(rule *Rule, kind field.ErrorType, at, message string) {
 		quoted, _ := strconv.QuotedPrefix(message)
 		finding.Entry, _ = strconv.Unquote(quoted)
 	}
-	finding.Message = printable.Line(message, maxMessageBytes)
-	if rule.Warning || c.lenient {
-		finding.Severity = SeverityWarning
-		c.report.warnings = append(c.report.warnings, finding)
-	} else {
-		finding.Severity = SeverityError
-		c.report.errors = append(c.report.errors, finding)
-	}
-}
-
-// followsFromMistyped says whether the path is in a value that could not be
-// decoded. Rules see such a value as unset, and would mislead.
-func (r *report) followsFromMistyped(at string) bool {
-	if len(r.mistyped) == 0 {
-		return false
-	}
-	for i := range len(at) {
-		if (at[i] == '.' || at[i] == '[') && r.mistyped[at[:i]] {
-			return true
-		}
-	}
-	return r.mistyped[at]
+	finding.Field, finding.Message = at, printable.Line(message, maxMessageBytes)
+	c.report.keep(finding)
 }

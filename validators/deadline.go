@@ -5,15 +5,22 @@ import (
 	"strings"
 )
 
-// late is the panic that unwinds a validator whose review has ended.
-type late struct{ cause error }
+// stopped is the panic that unwinds a validator whose review has ended.
+type stopped struct{ cause error }
 
 // StopIfLate does not return once the review is past its deadline or cancelled: it
 // ends Validate, and the object is unchecked. Reporting and decoding do the same, so
 // only a long loop that does neither has to call it.
 func (c *Check) StopIfLate() {
 	if err := c.ctx.Err(); err != nil && isCalledByReview() {
-		panic(late{err})
+		panic(stopped{err})
+	}
+}
+
+// stop makes the object unchecked, and ends Validate if it can.
+func (c *Check) stop(cause error) {
+	if c.report.failure = cause; isCalledByReview() {
+		panic(stopped{cause})
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"github.com/fieldgate/fieldgate/internal/object/decode"
 	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
-	"github.com/fieldgate/fieldgate/internal/text/suggest"
 )
 
 // Decode fills target, a pointer to a struct, from the object. Unknown fields and
@@ -20,11 +19,7 @@ func (c *Check) Decode(target any) error {
 
 // DecodeOld fills target from the old object, leaving out what does not fit.
 func (c *Check) DecodeOld(target any) error {
-	c.StopIfLate()
-	if _, err := decode.Into(c.OldObject, target, decode.Options{OddQuantity: c.oddQuantity}); err != nil {
-		return fmt.Errorf("oldObject: %w", err)
-	}
-	return nil
+	return c.decodeOld(c.OldObject, c.oddQuantity, target)
 }
 
 // DecodeAt is Decode for a JSON document that is embedded in the object at a path.
@@ -33,22 +28,46 @@ func (c *Check) DecodeAt(at *field.Path, document []byte, target any) error {
 	return c.decode(at, scanned.JSON, scanned.OddQuantity, target)
 }
 
-func (c *Check) decode(at *field.Path, document []byte, oddQuantity bool, target any) error {
+// DecodeOldAt is DecodeOld for a JSON document that is embedded in the old object.
+func (c *Check) DecodeOldAt(document []byte, target any) error {
+	scanned := jsonscan.Scan(document)
+	return c.decodeOld(scanned.JSON, scanned.OddQuantity, target)
+}
+
+func (c *Check) decodeOld(document []byte, oddQuantity bool, target any) error {
+	_, err := decode.Into(document, target, decode.Options{Context: c.ctx, OddQuantity: oddQuantity})
 	c.StopIfLate()
+	if err != nil {
+		return fmt.Errorf("oldObject: %w", err)
+	}
+	return nil
+}
+
+func (c *Check) decode(at *field.Path, document []byte, oddQuantity bool, target any) error {
 	faults, err := decode.Into(document, target, decode.Options{
+		Context:     c.ctx,
 		Root:        at,
 		FindUnknown: c.unknownFields() != ignoreUnknown,
 		OddQuantity: oddQuantity,
 	})
+	c.StopIfLate()
+	if err != nil {
+		return fmt.Errorf("%s: %w", cmp.Or(pathText(at), "object"), err)
+	}
 	for _, fault := range faults {
 		if fault.Wanted == "" {
-			c.UnknownField(fault.Path, "unknown field; %s", suggest.Remedy(fault.Name, fault.Known))
+			c.UnknownField(fault.Path, "unknown field; %s", remedy(fault))
 		} else {
 			c.WrongType(fault.Path, "must be %s", fault.Wanted)
 		}
 	}
-	return err
+	return nil
 }
+
+// remedy is worked out only for a finding that is kept.
+type remedy decode.Fault
+
+func (r remedy) String() string { return r.In.Remedy(r.Name) }
 
 // UnknownField reports a field that the object's schema does not have: as an
 // error, as a warning or not at all, as the review asks.
@@ -66,10 +85,7 @@ func (c *Check) UnknownField(at *field.Path, format string, args ...any) {
 // at or below the path are dropped.
 func (c *Check) WrongType(at *field.Path, format string, args ...any) {
 	c.Report(c.member.fieldType, field.ErrorTypeTypeInvalid, at, format, args...)
-	if c.report.mistyped == nil {
-		c.report.mistyped = map[string]bool{}
-	}
-	c.report.mistyped[at.String()] = true
+	c.report.mistyped.add(at)
 }
 
 func (c *Check) unknownFields() unknownFieldMode {

@@ -35,6 +35,8 @@ func (s *Set) Review(ctx context.Context, review Review) Verdict {
 			failures = append(failures, m.Name+": "+err.Error())
 			continue
 		}
+		setFingerprints(found.object, found.errors, found.warnings)
+		verdict.Truncated = verdict.Truncated || found.truncated()
 		verdict.Errors = append(verdict.Errors, found.errors...)
 		verdict.Warnings = append(verdict.Warnings, found.warnings...)
 	}
@@ -89,6 +91,7 @@ func (s *Set) prepare(review Review) (Check, error) {
 		scanned:     object,
 		oddQuantity: object.OddQuantity,
 	}
+	c.embedded, c.oldEmbedded = newEmbeddedDocuments(object.Values)
 	if review.Operation == Update {
 		old, oldKind, err := readObject(review.OldObject)
 		if err != nil {
@@ -97,7 +100,7 @@ func (s *Set) prepare(review Review) (Check, error) {
 		if oldKind.GroupKind() != kind.GroupKind() {
 			return Check{}, fmt.Errorf("the old object is a %s, and the object a %s", oldKind.GroupKind(), kind.GroupKind())
 		}
-		c.OldObject = old.JSON
+		c.OldObject, c.oldEmbedded.values = old.JSON, old.Values
 		c.oddQuantity = c.oddQuantity || old.OddQuantity
 	}
 	return c, nil
@@ -139,6 +142,7 @@ func (m *member) judge(ctx context.Context, request Check, asked string) (found 
 	stored := request
 	stored.Operation, stored.SubResource = Stored, ""
 	stored.Object, stored.OldObject, stored.scanned = request.OldObject, nil, jsonscan.Document{}
+	stored.embedded = request.oldEmbedded
 	before, err := m.run(ctx, stored)
 	if err != nil {
 		// With no verdict on the old object, every finding counts as new.
@@ -150,7 +154,7 @@ func (m *member) judge(ctx context.Context, request Check, asked string) (found 
 func panicAsError(err *error) {
 	switch cause := recover().(type) {
 	case nil:
-	case late:
+	case stopped:
 		*err = cause.cause
 	default:
 		*err = fmt.Errorf("the validator panicked: %v", cause)
@@ -163,12 +167,11 @@ func (m *member) run(ctx context.Context, c Check) (_ *report, err error) {
 		return nil, err
 	}
 	c.ctx, c.member, c.report = ctx, m, &report{}
-	c.unusable = new(error)
 	known, err := c.knowsVersion()
 	if known {
 		err = m.validator.Validate(ctx, &c)
 	}
-	if err = cmp.Or(*c.unusable, err); err != nil {
+	if err = cmp.Or(c.report.failure, err); err != nil {
 		return nil, err
 	}
 	// A validator that was interrupted may have stopped before its findings.

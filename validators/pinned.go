@@ -52,7 +52,7 @@ func lookUp[T any](c *Check, world World, asked question) (value T, _ Presence) 
 	}
 	found := c.pins.answer(asked, func() answer { return find(world, asked.need, asked.key) })
 	if found.err != nil {
-		*c.unusable = fmt.Errorf("the %s %s cannot be used: %w", asked.need.Kind, asked.key, found.err)
+		c.report.failure = fmt.Errorf("the %s %s cannot be used: %w", asked.need.Kind, asked.key, found.err)
 		return value, NotLoaded
 	}
 	value, _ = found.value.(T)

@@ -29,7 +29,7 @@ func markPreexisting(ctx context.Context, found, before *report) error {
 		for i := 0; i < len(findings) && ctx.Err() == nil; i++ {
 			f := &findings[i]
 			place, unchanged := pairing.Counterpart(f.Field, f.Entry)
-			if same := (fault{f.Rule, f.Entry, f.Type, place}); unchanged && unclaimed[same] > 0 {
+			if same := (fault{f.Rule, f.Entry, f.Type, place}); unchanged && unclaimed[same] > 0 && f.Type != leftOut {
 				unclaimed[same]--
 				f.Preexisting = true
 			}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/fieldgate/fieldgate/internal/text/suggest"
 )
 
 // Fields are the JSON members of a struct type, those of embedded structs included.
@@ -46,8 +48,32 @@ func FieldsOf(t reflect.Type) *Fields {
 	return fields
 }
 
+// FieldNames implements [suggest.Schema].
+func (f *Fields) FieldNames() []string { return f.Names }
+
+// Inside implements [suggest.Schema].
+func (f *Fields) Inside(name string) (inner suggest.Schema, hasItems bool) {
+	for t := f.Types[name]; t.Kind() == reflect.Pointer || !IsLeaf(t); t = t.Elem() {
+		if t.Kind() == reflect.Struct {
+			return FieldsOf(t), hasItems
+		}
+		hasItems = hasItems || t.Kind() != reflect.Pointer
+	}
+	return nil, false
+}
+
+var leavesByType sync.Map
+
 // IsLeaf says whether a type, not a pointer, is decoded as a whole.
 func IsLeaf(t reflect.Type) bool {
+	cached, found := leavesByType.Load(t)
+	if !found {
+		cached, _ = leavesByType.LoadOrStore(t, isLeaf(t))
+	}
+	return cached.(bool)
+}
+
+func isLeaf(t reflect.Type) bool {
 	if reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()) {
 		return true
 	}
@@ -59,4 +85,19 @@ func IsLeaf(t reflect.Type) bool {
 	default:
 		return true
 	}
+}
+
+func hasOnlyLeaves(t reflect.Type) bool {
+	if t.Kind() != reflect.Struct {
+		return false
+	}
+	for _, member := range FieldsOf(t).Types {
+		for member.Kind() == reflect.Pointer {
+			member = member.Elem()
+		}
+		if !IsLeaf(member) {
+			return false
+		}
+	}
+	return true
 }

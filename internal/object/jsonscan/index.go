@@ -3,6 +3,7 @@ package jsonscan
 import (
 	"bytes"
 	"iter"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -46,6 +47,10 @@ func Index(text []byte) Value {
 			for i+1 < len(text) && continuesLiteral(text[i+1]) {
 				i++
 			}
+		}
+		if len(spans) == cap(spans) {
+			// Append alone would copy a long list five times over.
+			spans = slices.Grow(spans, len(spans))
 		}
 		spans = append(spans, span{int32(start), int32(i + 1), int32(len(spans) + 1)})
 	}

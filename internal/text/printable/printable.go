@@ -29,7 +29,8 @@ func Text(text string) string {
 // Line is Text, cut between characters to at most limit bytes.
 func Line(text string, limit int) string {
 	const ellipsis = "..."
-	text = Text(text)
+	// Escapes only make a text longer, so the rest could never show.
+	text = Text(text[:min(len(text), limit+utf8.UTFMax)])
 	if len(text) <= limit {
 		return text
 	}
