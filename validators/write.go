@@ -83,6 +83,10 @@ func (c *Check) PrepareMetadata(kind Kind, meta, old *metav1.ObjectMeta) Metadat
 		if c.Manifest || !kind.NeedsResourceVersion || old.ResourceVersion == "" {
 			meta.ResourceVersion = cmp.Or(meta.ResourceVersion, old.ResourceVersion, anyResourceVersion)
 		}
+		// To a server, a uid that the old object lacks is a changed one. In files it is only left out.
+		if c.Manifest || c.Profile != Upstream {
+			old.UID = cmp.Or(old.UID, meta.UID)
+		}
 		completeOld(old, meta)
 		inheritFromOld(meta, old)
 	}
@@ -96,7 +100,7 @@ func (c *Check) PrepareMetadata(kind Kind, meta, old *metav1.ObjectMeta) Metadat
 
 // completeOld gives an old object from a file what its server would have filled in.
 func completeOld(old, meta *metav1.ObjectMeta) {
-	old.UID = cmp.Or(old.UID, meta.UID, anyUID)
+	old.UID = cmp.Or(old.UID, anyUID)
 	old.Namespace = cmp.Or(old.Namespace, meta.Namespace)
 	old.Generation = max(old.Generation, 1)
 	if old.Name == "" && old.GenerateName != "" {
