@@ -1,7 +1,6 @@
 package provider
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/tls"
 	"crypto/x509"
@@ -9,9 +8,10 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
+
+	"github.com/fieldgate/fieldgate/internal/source/reload"
 )
 
 // Files names the PEM files of a server. Those left empty are not read.
@@ -28,72 +28,48 @@ func WatchFiles(files Files, logger *slog.Logger) (TLS, error) {
 	var settings TLS
 	var certificateErr, authorityErr error
 	if files.Certificate != "" || files.Key != "" {
-		settings.Certificate = (&watched[tls.Certificate]{paths: []string{files.Certificate, files.Key}, parse: parseKeyPair, logger: logger}).current
+		settings.Certificate = watch(logger, func() (*tls.Certificate, error) {
+			pair, err := tls.LoadX509KeyPair(files.Certificate, files.Key)
+			return &pair, err
+		}, files.Certificate, files.Key)
 		_, certificateErr = settings.Certificate()
 	}
 	if files.ClientCA != "" {
-		settings.ClientCAs = (&watched[x509.CertPool]{paths: []string{files.ClientCA}, parse: parseAuthorities, logger: logger}).current
+		settings.ClientCAs = watch(logger, func() (*x509.CertPool, error) { return loadAuthorities(files.ClientCA) }, files.ClientCA)
 		_, authorityErr = settings.ClientCAs()
 	}
 	return settings, errors.Join(certificateErr, authorityErr)
 }
 
-func parseKeyPair(contents [][]byte) (*tls.Certificate, error) {
-	pair, err := tls.X509KeyPair(contents[0], contents[1])
-	return &pair, err
-}
-
-func parseAuthorities(contents [][]byte) (*x509.CertPool, error) {
+func loadAuthorities(path string) (*x509.CertPool, error) {
 	pool := x509.NewCertPool()
-	if !pool.AppendCertsFromPEM(contents[0]) {
-		return nil, errors.New("it holds no PEM certificate")
+	text, err := os.ReadFile(path)
+	if err == nil && !pool.AppendCertsFromPEM(text) {
+		err = errors.New("it holds no PEM certificate")
 	}
-	return pool, nil
+	return pool, err
 }
 
-// watched is a value parsed from files. Gatekeeper keeps its connections, so
-// reading the files for each new one costs little and cannot miss a change.
-type watched[T any] struct {
-	paths  []string
-	parse  func(contents [][]byte) (*T, error)
-	logger *slog.Logger
-
-	mutex    sync.Mutex
-	contents [][]byte
-	value    *T
-	failing  bool
-}
-
-func (w *watched[T]) current() (*T, error) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	err := w.reload()
-	if w.value == nil {
-		return nil, err
-	}
-	if err != nil && !w.failing {
-		w.logger.Warn("keeping the last good certificate", "error", err)
-	}
-	w.failing = err != nil
-	return w.value, nil
-}
-
-func (w *watched[T]) reload() error {
-	contents := make([][]byte, len(w.paths))
-	for i, path := range w.paths {
-		var err error
-		if contents[i], err = os.ReadFile(path); err != nil {
-			return err
+// watch looks at the files at every call. Gatekeeper keeps its connections, so doing
+// that for each new one costs little and cannot miss a change.
+func watch[T any](logger *slog.Logger, load func() (*T, error), paths ...string) func() (*T, error) {
+	files := reload.New(func() (*T, error) {
+		value, err := load()
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", strings.Join(paths, " and "), err)
 		}
+		logger.Info("loaded certificate", "file", paths[0])
+		return value, nil
+	}, paths...)
+	var failing atomic.Bool
+	return func() (*T, error) {
+		value, err := files.Current()
+		if value == nil {
+			return nil, err
+		}
+		if wasFailing := failing.Swap(err != nil); err != nil && !wasFailing {
+			logger.Warn("keeping the last good certificate", "error", err)
+		}
+		return value, nil
 	}
-	if slices.EqualFunc(contents, w.contents, bytes.Equal) {
-		return nil
-	}
-	value, err := w.parse(contents)
-	if err != nil {
-		return fmt.Errorf("%s: %w", strings.Join(w.paths, " and "), err)
-	}
-	w.contents, w.value = contents, value
-	w.logger.Info("loaded certificate", "file", w.paths[0])
-	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/gorilla/mux"
+	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -42,6 +43,8 @@ type Options struct {
 	DrainDelay time.Duration
 	// Ready returns why no verdicts can be given yet, or nil. It is called for every request.
 	Ready func() error
+	// Collectors are served on /metrics beside the provider's own.
+	Collectors []prometheus.Collector
 	// Logger never gets the contents of an object. Nil means no logs.
 	Logger *slog.Logger
 }
@@ -71,11 +74,17 @@ func New(reviewer Reviewer, options Options) (*Server, error) {
 	if options.Ready == nil {
 		options.Ready = func() error { return nil }
 	}
+	metrics := newMetrics()
+	for _, collector := range options.Collectors {
+		if err := metrics.registry.Register(collector); err != nil {
+			return nil, err
+		}
+	}
 	return &Server{
 		reviewer: reviewer,
 		options:  options,
 		load:     newLoad(options),
-		metrics:  newMetrics(),
+		metrics:  metrics,
 	}, nil
 }
 

@@ -13,20 +13,19 @@ import (
 
 // installationFlags choose a cluster for doctor and constraints.
 type installationFlags struct {
-	kubeconfig, context string
-	timeout             time.Duration
+	kube.Flags
+	timeout time.Duration
 }
 
 func (f *installationFlags) register(command *cobra.Command, timeout time.Duration) {
 	flags := command.PersistentFlags()
-	flags.StringVar(&f.kubeconfig, "kubeconfig", "", "`file` that names the cluster (default: as for kubectl)")
-	flags.StringVar(&f.context, "context", "", "`name` of the kubeconfig context (default: the current one)")
+	f.Register(flags)
 	flags.DurationVar(&f.timeout, "timeout", timeout, "when to give up")
 }
 
 // connected does work against the cluster, within the timeout.
 func (f *installationFlags) connected(ctx context.Context, work func(context.Context, *rest.Config, dynamic.Interface) error) error {
-	config, err := kube.Config(f.kubeconfig, f.context)
+	config, err := f.Config()
 	if err != nil {
 		return err
 	}

@@ -72,7 +72,7 @@ func (c *reportCommand) run(command *cobra.Command, _ []string) error {
 
 func (c *reportCommand) read(command *cobra.Command, audit *violations.Audit) error {
 	if c.export != "" {
-		if c.connection.kubeconfig != "" || c.connection.context != "" {
+		if c.connection.Kubeconfig != "" || c.connection.CurrentContext != "" {
 			return errors.New("--export reads files, not a cluster; leave out --kubeconfig and --context")
 		}
 		return audit.ReadExport(c.export, command.InOrStdin())

@@ -26,7 +26,8 @@ func newServeCommand(version string) *cobra.Command {
 /metrics over plain HTTP. Logs are JSON, on standard error. SIGTERM drains.
 
 Given certificate files, serve needs no cluster. It contacts one only in a pod or
-with --kubeconfig, and then follows its CRDs and Knative's ConfigMaps.`,
+with --kubeconfig, and then follows its CRDs and Knative's ConfigMaps. Candidate CRDs are
+reloaded when their files change, and count for constraints with crds: candidate.`,
 		Example: `  fieldgate serve --tls-cert tls.crt --tls-key tls.key --client-ca gatekeeper.crt --crds crds/`,
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
@@ -37,6 +38,9 @@ with --kubeconfig, and then follows its CRDs and Knative's ConfigMaps.`,
 			options.Logger = slog.New(slog.NewJSONHandler(command.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
 			klog.SetSlogLogger(options.Logger)
 			if options.Cluster, err = clusterToServe(kubeconfig, options.Logger); err != nil {
+				return err
+			}
+			if options.Set, err = describingSet(); err != nil {
 				return err
 			}
 			options.Logger.Info("starting", "version", version, "cluster", options.Cluster != nil)
@@ -62,8 +66,7 @@ with --kubeconfig, and then follows its CRDs and Knative's ConfigMaps.`,
 	flags.BoolVar(&options.InsecureSkipClientVerification, "insecure-skip-client-verification", false, "let anyone call, with no client certificate")
 	flags.StringVar(&options.StatusWebhook, "status-webhook", "", "keep Gatekeeper's CA in the ValidatingWebhookConfiguration with this `name`")
 
-	flags.StringArrayVar(&options.CRDs, "crds", nil, "file or folder at this `path` with installed CRDs; they override the cluster's (repeatable)")
-	flags.StringArrayVar(&options.CandidateCRDs, "candidate-crds", nil, "file or folder at this `path` with the CRDs of a planned change, reloaded when they change (repeatable)")
+	options.Register(flags)
 	flags.BoolVar(&options.WatchCRDs, "watch-crds", true, "follow the cluster's CRDs")
 	flags.StringVar(&options.KnativeNamespace, "knative-namespace", knative.Namespace, "follow Knative Serving's ConfigMaps in this `namespace`; empty for none")
 
@@ -77,7 +80,7 @@ with --kubeconfig, and then follows its CRDs and Knative's ConfigMaps.`,
 // clusterToServe never falls back on $KUBECONFIG or ~/.kube/config.
 func clusterToServe(kubeconfig string, logger *slog.Logger) (*rest.Config, error) {
 	if kubeconfig != "" {
-		return kube.Config(kubeconfig, "")
+		return (&kube.Flags{Kubeconfig: kubeconfig}).Config()
 	}
 	config, err := kube.InPod()
 	if err != nil && !errors.Is(err, rest.ErrNotInCluster) {

@@ -3,23 +3,47 @@ package kube
 import (
 	"errors"
 	"fmt"
+	"net"
+	"os"
+	"time"
 
+	"github.com/spf13/pflag"
+	_ "k8s.io/client-go/plugin/pkg/client/auth" // A kubeconfig may sign in with OIDC.
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 )
 
+// Flags are kubectl's, for the cluster and the user.
+type Flags struct {
+	Kubeconfig string
+	clientcmd.ConfigOverrides
+}
+
+// Register leaves --namespace and --request-timeout to each command, and out the
+// password, which no API server takes any more.
+func (f *Flags) Register(flags *pflag.FlagSet) {
+	flags.StringVar(&f.Kubeconfig, clientcmd.RecommendedConfigPathFlag, "", "`file` that names the cluster (default: as for kubectl)")
+	names, none := clientcmd.RecommendedConfigOverrideFlags(""), clientcmd.FlagInfo{}
+	names.ContextOverrideFlags.Namespace, names.Timeout = none, none
+	names.AuthOverrideFlags.Username, names.AuthOverrideFlags.Password = none, none
+	clientcmd.BindOverrideFlags(&f.ConfigOverrides, flags, names)
+}
+
 // Config finds a cluster as kubectl does: in the file given, else in $KUBECONFIG
-// or ~/.kube/config, else around the pod. An empty context means the current one.
-func Config(kubeconfig, context string) (*rest.Config, error) {
+// or ~/.kube/config, else around the pod.
+func (f *Flags) Config() (*rest.Config, error) {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath = kubeconfig
-	overrides := &clientcmd.ConfigOverrides{CurrentContext: context}
-	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, overrides).ClientConfig()
+	rules.ExplicitPath = f.Kubeconfig
+	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &f.ConfigOverrides).ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
 		return nil, errors.New("no cluster is configured: give --kubeconfig a file that names one")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reading the kubeconfig: %w", err)
+	}
+	// In a pod, client-go would drop --as without a word.
+	if as := f.AuthInfo; as.Impersonate != "" && config.Impersonate.UserName == "" {
+		config.Impersonate = rest.ImpersonationConfig{UserName: as.Impersonate, UID: as.ImpersonateUID, Groups: as.ImpersonateGroups}
 	}
 	return unthrottled(config), nil
 }
@@ -38,4 +62,19 @@ func InPod() (*rest.Config, error) {
 func unthrottled(config *rest.Config) *rest.Config {
 	config.QPS = -1
 	return config
+}
+
+// Impatient gives up within 4 s on a connection that has gone silent, where client-go
+// takes 45 s. Only the environment can set its pings, and the user's settings stay.
+func Impatient(config *rest.Config) (*rest.Config, error) {
+	config = rest.CopyConfig(config)
+	config.Dial = (&net.Dialer{Timeout: 2 * time.Second}).DialContext
+	for _, name := range []string{"HTTP2_READ_IDLE_TIMEOUT_SECONDS", "HTTP2_PING_TIMEOUT_SECONDS"} {
+		if _, set := os.LookupEnv(name); !set {
+			if err := os.Setenv(name, "2"); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return config, nil
 }

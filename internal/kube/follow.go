@@ -18,19 +18,15 @@ type Followed[T any] struct {
 }
 
 // Follow watches one object by name, so that a role may grant that name alone.
-// It calls changed, which must not block, after every change.
-func Follow[T any](ctx context.Context, client dynamic.Interface, resource schema.GroupVersionResource, name cache.ObjectName, changed func()) *Followed[T] {
+// It wakes the loop after every change.
+func Follow[T any](ctx context.Context, client dynamic.Interface, resource schema.GroupVersionResource, name cache.ObjectName, loop *Loop) *Followed[T] {
 	f := &Followed[T]{Resource: client.Resource(resource).Namespace(name.Namespace)}
-	f.informer = Inform(ctx, fmt.Sprintf("%s %s", resource.Resource, name), f.Resource,
-		fields.OneTermEqualSelector("metadata.name", name.Name).String(),
-		cache.InformerOptions{
-			ObjectType: &unstructured.Unstructured{},
-			Handler: cache.ResourceEventHandlerFuncs{
-				AddFunc:    func(any) { changed() },
-				UpdateFunc: func(_, _ any) { changed() },
-				DeleteFunc: func(any) { changed() },
-			},
-		})
+	f.informer = Inform(ctx, f.Resource, Interest{
+		What:          fmt.Sprintf("%s %s", resource.Resource, name),
+		FieldSelector: fields.OneTermEqualSelector("metadata.name", name.Name).String(),
+		Changed:       func(string) { loop.Wake() },
+		Logger:        loop.logger,
+	})
 	return f
 }
 
@@ -39,7 +35,7 @@ func (f *Followed[T]) Get() (*T, error) {
 	if err := f.informer.Synced(); err != nil {
 		return nil, err
 	}
-	for _, item := range f.informer.List() {
+	for _, item := range f.informer.Objects() {
 		if object, ok := item.(*unstructured.Unstructured); ok {
 			return As[T](object)
 		}

@@ -11,10 +11,11 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 
-	"github.com/fieldgate/fieldgate/internal/builtin"
+	"github.com/fieldgate/fieldgate/internal/kube"
+	"github.com/fieldgate/fieldgate/internal/source/cluster"
+	"github.com/fieldgate/fieldgate/internal/world"
 	"github.com/fieldgate/fieldgate/provider"
-	"github.com/fieldgate/fieldgate/validators/customresource"
-	"github.com/fieldgate/fieldgate/validators/knative"
+	"github.com/fieldgate/fieldgate/validators"
 )
 
 // Options are the flags of fieldgate serve, whose help describes them.
@@ -32,9 +33,10 @@ type Options struct {
 	InsecureSkipClientVerification   bool
 	GatekeeperWebhook, StatusWebhook string
 
-	CRDs, CandidateCRDs []string
-	WatchCRDs           bool
-	KnativeNamespace    string
+	Set *validators.Set
+	world.Paths
+	WatchCRDs        bool
+	KnativeNamespace string
 
 	// Cluster is nil if none is to be contacted.
 	Cluster *rest.Config
@@ -47,9 +49,8 @@ type Options struct {
 type server struct {
 	Options
 	// client is nil without a cluster.
-	client dynamic.Interface
-	// awaited must all return nil before a verdict can be right.
-	awaited []func() error
+	client  dynamic.Interface
+	watches []*cluster.Watch
 }
 
 // Run serves until the context ends, then drains.
@@ -60,6 +61,9 @@ func Run(ctx context.Context, options Options) error {
 	}
 	if s.Cluster != nil {
 		var err error
+		if s.Cluster, err = kube.Impatient(s.Cluster); err != nil {
+			return err
+		}
 		if s.client, err = dynamic.NewForConfig(s.Cluster); err != nil {
 			return err
 		}
@@ -68,16 +72,12 @@ func Run(ctx context.Context, options Options) error {
 	upkeep, endUpkeep := context.WithCancel(context.WithoutCancel(ctx))
 	defer endUpkeep()
 
-	world, err := s.followWorld(upkeep)
-	if err != nil {
-		return err
-	}
-	set, err := builtin.NewSet(world)
-	if err != nil {
+	related := world.New(s.Set)
+	if err := s.followWorld(upkeep, related); err != nil {
 		return err
 	}
 	s.Limits.Ready, s.Limits.Logger = s.ready, s.Logger
-	answerer, err := provider.New(set, s.Limits)
+	answerer, err := provider.New(related.Set(), s.Limits)
 	if err != nil {
 		return err
 	}
@@ -92,46 +92,6 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 	return answerer.Serve(ctx, listeners, settings)
-}
-
-// followWorld returns what the validators judge against, and keeps it current.
-func (s *server) followWorld(ctx context.Context) (builtin.Options, error) {
-	world := builtin.Options{CRDs: customresource.NewCatalog(), Knative: knative.NewSettings()}
-	fromFiles, err := loadCRDs(world.CRDs, s.CRDs)
-	if err != nil {
-		return world, fmt.Errorf("--crds: %w", err)
-	}
-	if len(s.CandidateCRDs) > 0 {
-		world.CandidateCRDs = customresource.NewCatalog()
-		if err := followCRDFiles(ctx, world.CandidateCRDs, s.CandidateCRDs, s.Logger); err != nil {
-			return world, fmt.Errorf("--candidate-crds: %w", err)
-		}
-	}
-	if s.Cluster == nil {
-		return world, nil
-	}
-	if s.WatchCRDs {
-		synced, err := followClusterCRDs(ctx, s.Cluster, world.CRDs, fromFiles, s.Logger)
-		if err != nil {
-			return world, err
-		}
-		s.awaited = append(s.awaited, synced)
-	}
-	if s.KnativeNamespace != "" {
-		for _, name := range knative.ConfigMaps() {
-			s.awaited = append(s.awaited, s.followKnative(ctx, world.Knative, name))
-		}
-	}
-	return world, nil
-}
-
-func (s *server) ready() error {
-	for _, awaited := range s.awaited {
-		if err := awaited(); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (s *server) listen() (provider.Listeners, error) {

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/testkit/providertest"
 	"github.com/fieldgate/fieldgate/test/cluster"
 	"github.com/fieldgate/fieldgate/validators"
@@ -22,6 +23,7 @@ func fileOptions(endpoint *providertest.Endpoint) Options {
 	return Options{
 		Listen: endpoint.Address, HealthListen: endpoint.HealthAddress,
 		TLSCert: endpoint.Files.Certificate, TLSKey: endpoint.Files.Key, ClientCA: endpoint.Files.ClientCA,
+		Set:    providertest.Must(builtin.NewSet(builtin.Options{})),
 		Logger: slog.New(slog.DiscardHandler),
 	}
 }

@@ -79,12 +79,12 @@ func (s *server) followCertificates(ctx context.Context) (provider.TLS, error) {
 func (s *server) startKeeper(ctx context.Context) *certs.Keeper {
 	keeper := &certs.Keeper{Loop: kube.NewLoop("the server certificate", s.Logger), Overlap: s.CAOverlap, Logger: s.Logger}
 	if namespace, name, fromSecret := strings.Cut(s.TLSSecret, "/"); fromSecret {
-		keeper.Source = certs.FromSecret(ctx, s.client, cache.NewObjectName(namespace, name), s.TLSNames, keeper.Loop.Wake)
+		keeper.Source = certs.FromSecret(ctx, s.client, cache.NewObjectName(namespace, name), s.TLSNames, keeper.Loop)
 	} else {
 		keeper.Source = certs.FromFiles(s.TLSCert, s.TLSKey)
 	}
 	if s.Provider != "" {
-		keeper.Provider = kube.Follow[kube.Provider](ctx, s.client, kube.Providers, cache.ObjectName{Name: s.Provider}, keeper.Loop.Wake)
+		keeper.Provider = kube.Follow[kube.Provider](ctx, s.client, kube.Providers, cache.ObjectName{Name: s.Provider}, keeper.Loop)
 	}
 	go keeper.Loop.Run(ctx, func(ctx context.Context) error {
 		// The first caBundle tells the install Job that a replica can give verdicts.

@@ -95,7 +95,7 @@ func TestAServerThatCannotReadCRDsGivesNoVerdict(t *testing.T) {
 	server, gives := standalone(t, kubeconfig)
 
 	must(t, server.WaitReady(t.Context(), func(ctx context.Context) error {
-		return mentions([]string{fmt.Sprint(server.Ready(ctx))}, []string{"503", "cannot read the cluster's CRDs", "forbidden"})
+		return mentions([]string{fmt.Sprint(server.Ready(ctx))}, []string{"503", "cannot read the cluster's customresourcedefinitions", "forbidden"})
 	}))
 	if err := gives(widget(t, smallSize), "skipped"); err == nil || !strings.Contains(err.Error(), "not ready") {
 		t.Errorf("got %v, want a refusal", err)

@@ -133,7 +133,7 @@ func TestACertificateIsServedOnlyWhileGatekeeperTrustsIt(t *testing.T) {
 				}
 				return nil, errors.New("unreadable")
 			}
-			r.Provider = kube.Follow[kube.Provider](t.Context(), client, kube.Providers, cache.ObjectName{Name: "p"}, r.Loop.Wake)
+			r.Provider = kube.Follow[kube.Provider](t.Context(), client, kube.Providers, cache.ObjectName{Name: "p"}, r.Loop)
 			go r.Loop.Run(t.Context(), r.Round)
 		}
 

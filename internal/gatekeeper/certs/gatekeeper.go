@@ -41,7 +41,7 @@ type GatekeeperCA struct {
 // trusted for the overlap, since Gatekeeper's pods get their new certificate late.
 func FollowGatekeeperCA(ctx context.Context, client dynamic.Interface, name string, overlap time.Duration, logger *slog.Logger) *GatekeeperCA {
 	g := &GatekeeperCA{loop: kube.NewLoop("Gatekeeper's CA", logger), history: history{overlap: overlap}}
-	followed := kube.Follow[Webhook](ctx, client, kube.Webhooks, cache.ObjectName{Name: name}, g.loop.Wake)
+	followed := kube.Follow[Webhook](ctx, client, kube.Webhooks, cache.ObjectName{Name: name}, g.loop)
 	go g.loop.Run(ctx, func(context.Context) error {
 		// On any error the last known CA stays: an upgrade of Gatekeeper may blank it for a moment.
 		configuration, err := followed.Get()
@@ -85,7 +85,7 @@ func (g *GatekeeperCA) bundle() (Bundle, error) {
 // CopyTo keeps the CA in the caBundle of another configuration that calls Gatekeeper.
 func (g *GatekeeperCA) CopyTo(ctx context.Context, client dynamic.Interface, name string, logger *slog.Logger) {
 	loop := kube.NewLoop("the caBundle of "+name, logger)
-	followed := kube.Follow[Webhook](ctx, client, kube.Webhooks, cache.ObjectName{Name: name}, loop.Wake)
+	followed := kube.Follow[Webhook](ctx, client, kube.Webhooks, cache.ObjectName{Name: name}, loop)
 	go loop.Run(ctx, func(ctx context.Context) error {
 		trusted, err := g.bundle()
 		if err != nil {

@@ -1,7 +1,6 @@
 package certs
 
 import (
-	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -9,8 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
+
+	"github.com/fieldgate/fieldgate/internal/source/reload"
 )
 
 // The keys of a TLS Secret, which are also its file names once mounted.
@@ -49,25 +49,22 @@ func parseIdentity(certificatePEM, keyPEM, authorityPEM []byte) (*Identity, erro
 // FromFiles reads a certificate and its key, and ca.crt in the certificate's
 // folder if there is one.
 func FromFiles(certificatePath, keyPath string) Source {
-	var lastContents [][]byte
-	var last *Identity
-	return func(context.Context) (*Identity, error) {
+	authorityPath := filepath.Join(filepath.Dir(certificatePath), authorityKey)
+	files := reload.New(func() (*Identity, error) {
 		certificate, certificateErr := os.ReadFile(certificatePath)
 		key, keyErr := os.ReadFile(keyPath)
-		authority, authorityErr := os.ReadFile(filepath.Join(filepath.Dir(certificatePath), authorityKey))
+		authority, authorityErr := os.ReadFile(authorityPath)
 		if errors.Is(authorityErr, fs.ErrNotExist) {
 			authorityErr = nil
 		}
 		if err := errors.Join(certificateErr, keyErr, authorityErr); err != nil {
 			return nil, err
 		}
-		if contents := [][]byte{certificate, key, authority}; !slices.EqualFunc(contents, lastContents, bytes.Equal) {
-			identity, err := parseIdentity(certificate, key, authority)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", certificatePath, err)
-			}
-			last, lastContents = identity, contents
+		identity, err := parseIdentity(certificate, key, authority)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", certificatePath, err)
 		}
-		return last, nil
-	}
+		return identity, nil
+	}, certificatePath, keyPath, authorityPath)
+	return func(context.Context) (*Identity, error) { return files.Current() }
 }

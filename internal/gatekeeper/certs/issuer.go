@@ -38,8 +38,8 @@ var serverUsage = []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}
 // cert-controller makes and judges the certificates, but its controller is not
 // used. That one lists every Secret of the namespace, waits for a kubelet to mount
 // its own, and swaps the caBundle in one step, which fails requests.
-func FromSecret(ctx context.Context, client dynamic.Interface, name cache.ObjectName, dnsNames []string, changed func()) Source {
-	followed := kube.Follow[corev1.Secret](ctx, client, kube.Secrets, name, changed)
+func FromSecret(ctx context.Context, client dynamic.Interface, name cache.ObjectName, dnsNames []string, loop *kube.Loop) Source {
+	followed := kube.Follow[corev1.Secret](ctx, client, kube.Secrets, name, loop)
 	var last *Identity
 	var lastVersion string
 	var lastJudged time.Time

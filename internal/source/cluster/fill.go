@@ -25,6 +25,8 @@ type Filling struct {
 	Validator string
 	// KnativeNamespace has Knative's ConfigMaps. If empty, they are not read.
 	KnativeNamespace string
+	// WithoutCRDs leaves the CRDs unread.
+	WithoutCRDs bool
 	// LeftAlone, if set, names the groups whose CRDs count only if they have a
 	// candidate or Validator is set.
 	LeftAlone func(group string) bool
@@ -44,9 +46,10 @@ func (f Filling) wants(set *validators.Set, counts func(validator string, need *
 		for _, need := range d.Needs {
 			want := wanted{need, Resource{GroupVersionKind: need.GroupVersionKind, Plural: need.Resource}, need.Namespace}
 			if d.Name == "knative" {
-				if want.namespace = f.KnativeNamespace; want.namespace == "" {
-					continue
-				}
+				want.namespace = f.KnativeNamespace
+			}
+			if d.Name == "knative" && want.namespace == "" || f.WithoutCRDs && want.resource == CRDs {
+				continue
 			}
 			if (f.Validator == "" || f.Validator == d.Name) && counts(d.Name, need) && !slices.Contains(all, want) {
 				all = append(all, want)
@@ -55,6 +58,8 @@ func (f Filling) wants(set *validators.Set, counts func(validator string, need *
 	}
 	return all
 }
+
+func everyNeed(string, *validators.Need) bool { return true }
 
 // wantsAmong leaves out the needs of a validator that has nothing to judge in the
 // cluster, so that no right to read them is needed.
