@@ -67,5 +67,5 @@ func Example() {
 	defer response.Body.Close()
 	_, _ = io.Copy(os.Stdout, response.Body)
 	// Output:
-	// {"apiVersion":"externaldata.gatekeeper.sh/v1beta1","kind":"ProviderResponse","response":{"idempotent":true,"items":[{"key":"fieldgate","value":{"result":"invalid","errors":[{"field":"metadata.labels[team]","type":"FieldValueRequired","rule":"ownership/team-label","message":"name the team that owns it","severity":"error","fingerprint":"3427f1c0f9542d02996a"}],"warnings":[],"truncated":false}}]}}
+	// {"apiVersion":"externaldata.gatekeeper.sh/v1beta1","kind":"ProviderResponse","response":{"idempotent":true,"items":[{"key":"fieldgate","value":{"result":"invalid","errors":[{"field":"metadata.labels[team]","type":"FieldValueRequired","rule":"ownership/team-label","message":"name the team that owns it","severity":"error","fingerprint":"53f97ba5a7d19e407a83"}],"warnings":[],"truncated":false}}]}}
 }

@@ -51,6 +51,7 @@ type Check struct {
 	// These make a view.
 	lenient, preexisting, ratcheted bool
 	entry                           *string
+	clause                          string
 }
 
 const maxMessageBytes = 1024
@@ -164,6 +165,15 @@ func (c *Check) About(entry string) *Check {
 	return &view
 }
 
+// Clause returns a view of the check for one of several conditions that a rule puts on
+// the same field, such as one of a CRD's CEL rules. The ID must not be secret. It is
+// not shown; it tells the findings of one condition from those of another.
+func (c *Check) Clause(id string) *Check {
+	view := *c
+	view.clause = id
+	return &view
+}
+
 // Unrecognised returns the view in which to report a feature gate, plugin or flag
 // that the validator has never heard of. A cluster may be newer than the
 // validator, so that is an error only in a manifest and under the upstream profile.
@@ -200,6 +210,8 @@ func (c *Check) start(rule *Rule, kind field.ErrorType) (_ Finding, wanted bool)
 		panic(fmt.Sprintf("rule %s is not among the rules that the validator describes", rule.ID))
 	}
 	finding := Finding{Type: kind, Rule: rule.ID, Severity: SeverityError, Preexisting: c.preexisting, Ratcheted: c.ratcheted}
+	// The fingerprint is made last, from the clause that stands in for it until then.
+	finding.Fingerprint = c.clause
 	if rule.Warning || c.lenient {
 		finding.Severity = SeverityWarning
 	}

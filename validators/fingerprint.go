@@ -10,8 +10,8 @@ import (
 	"github.com/fieldgate/fieldgate/internal/object/identity"
 )
 
-// setFingerprints hashes each finding's rule, type, entry and keyed path. Findings that
-// agree in all four are twins, and are told apart by their number.
+// setFingerprints hashes each finding's rule, type, entry, clause and keyed path. Findings
+// that agree in all of them are twins, and are told apart by their number.
 //
 // Users store fingerprints, so what is hashed must not change.
 func setFingerprints(object *identity.Object, lists ...[]Finding) {
@@ -21,7 +21,7 @@ func setFingerprints(object *identity.Object, lists ...[]Finding) {
 		for i := range findings {
 			f := &findings[i]
 			text = text[:0]
-			for _, part := range []string{f.Rule, string(f.Type), f.Entry} {
+			for _, part := range []string{f.Rule, string(f.Type), f.Entry, f.Fingerprint} {
 				text = append(append(text, part...), 0)
 			}
 			text = object.AppendKeyedPath(text, f.Field)

@@ -66,3 +66,29 @@ func TestAFingerprintFollowsDeclaredKeysAndNotTheWording(t *testing.T) {
 		t.Error("two rows have one fingerprint")
 	}
 }
+
+func TestAClauseKeepsItsFingerprintBesideAnother(t *testing.T) {
+	errors := func(clauses ...string) []validators.Finding {
+		return stubSet(t, func(c *validators.Check) {
+			for _, clause := range clauses {
+				c.Clause(clause).Invalid(anyRule, field.NewPath("spec"), "breaks %s", clause)
+			}
+		}).Review(t.Context(), create(t, "", "")).Errors
+	}
+	if alone, both := errors("b"), errors("a", "b"); alone[0].Fingerprint != both[1].Fingerprint || alone[0].Fingerprint == both[0].Fingerprint {
+		t.Errorf("got %+v, then %+v", alone, both)
+	}
+}
+
+// Users store fingerprints.
+func TestFingerprintsDoNotChange(t *testing.T) {
+	got := fingerprints(judge(t, create(t, "spec.trays: [{name: a-tray-with-a-long-name, loaves: 13}, {loaves: 14}, {loaves: 13}]", "")))
+	want := map[string]string{
+		"spec.trays[0].loaves": "4f90d3c8e5170b5ecfdb",
+		"spec.trays[1].loaves": "f4c2a8334a399299a2f8",
+		"spec.trays[2].loaves": "a539d1a74508595a65c0",
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("got %#v", got)
+	}
+}

@@ -17,19 +17,19 @@ func markPreexisting(ctx context.Context, found, before *report) error {
 	pairing := identity.Pair(found.object, before.object)
 	mark := func(findings, old []Finding) {
 		type fault struct {
-			rule, entry string
-			kind        field.ErrorType
-			place       identity.Place
+			rule, entry, clause string
+			kind                field.ErrorType
+			place               identity.Place
 		}
 		// Each old finding excuses one new finding, so a copy of a bad item is new.
 		unclaimed := make(map[fault]int, len(old))
 		for _, f := range old {
-			unclaimed[fault{f.Rule, f.Entry, f.Type, before.object.Place(f.Field)}]++
+			unclaimed[fault{f.Rule, f.Entry, f.Fingerprint, f.Type, before.object.Place(f.Field)}]++
 		}
 		for i := 0; i < len(findings) && ctx.Err() == nil; i++ {
 			f := &findings[i]
 			place, unchanged := pairing.Counterpart(f.Field, f.Entry)
-			if same := (fault{f.Rule, f.Entry, f.Type, place}); unchanged && unclaimed[same] > 0 && f.Type != leftOut {
+			if same := (fault{f.Rule, f.Entry, f.Fingerprint, f.Type, place}); unchanged && unclaimed[same] > 0 && f.Type != leftOut {
 				unclaimed[same]--
 				f.Preexisting = true
 			}

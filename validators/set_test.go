@@ -53,7 +53,7 @@ func TestVerdictOnTheWire(t *testing.T) {
 	for change, want := range map[string]string{
 		"":                  `{"result":"valid","errors":[],"warnings":[],"truncated":false}`,
 		"kind: Toaster":     `{"result":"skipped","errors":[],"warnings":[],"truncated":false}`,
-		"spec.celsius: 900": `{"result":"invalid","errors":[{"field":"spec.celsius","type":"FieldValueInvalid","rule":"oven/heat","message":"must be at most 300","severity":"error","fingerprint":"beaa9355b9b8802332ae"}],"warnings":[],"truncated":false}`,
+		"spec.celsius: 900": `{"result":"invalid","errors":[{"field":"spec.celsius","type":"FieldValueInvalid","rule":"oven/heat","message":"must be at most 300","severity":"error","fingerprint":"f31f38fe949fe80b38f9"}],"warnings":[],"truncated":false}`,
 	} {
 		if got, err := json.Marshal(judge(t, create(t, change, ""))); err != nil || string(got) != want {
 			t.Errorf("%q: got %s (%v)", change, got, err)

@@ -78,7 +78,10 @@ func inStableOrder(findings []Finding) []Finding {
 		if a.Field != b.Field {
 			return fieldpath.Compare(a.Field, b.Field)
 		}
-		return cmp.Or(cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Message, b.Message), cmp.Compare(a.Fingerprint, b.Fingerprint))
 	})
-	return slices.Compact(findings)
+	return slices.CompactFunc(findings, func(a, b Finding) bool {
+		a.Fingerprint = b.Fingerprint
+		return a == b
+	})
 }
