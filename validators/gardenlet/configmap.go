@@ -3,24 +3,20 @@ package gardenlet
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"regexp"
+	"maps"
 	"slices"
-	"strings"
 
 	config "github.com/gardener/gardener/pkg/apis/config/gardenlet/v1alpha1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
-	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
-	"sigs.k8s.io/yaml"
 
 	"github.com/fieldgate/fieldgate/internal/object/decode"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
-var configMapRules = []*validators.Rule{ruleSyntax, ruleKind}
+var configMapRules = []*validators.Rule{ruleSyntax}
 
 var ruleSyntax = &validators.Rule{
 	ID:      "gardenlet/syntax",
@@ -35,66 +31,72 @@ type configMapValues struct {
 	BinaryData map[string]json.RawMessage `json:"binaryData"`
 }
 
-// entry is the place of a value in a ConfigMap.
-type entry struct {
-	section, key string
-}
-
-// claimant is a value that claims to be a gardenlet configuration.
-type claimant struct {
-	// document is JSON, unless there is a fault.
-	document []byte
-	fault    error
-	// notText is set for a configuration written as an object, not as a string.
-	notText bool
-}
-
 func (c check) configMap() error {
-	claimants, err := claimantsIn(c.Object)
+	var values, old configMapValues
+	if _, err := decode.Into(c.Object, &values, decode.Options{Context: c.ctx}); err != nil {
+		return err
+	}
+	if c.Operation == validators.Update {
+		if err := c.DecodeOld(&old); err != nil {
+			return err
+		}
+	}
+	inData, err := c.section("data", values.Data, old.Data, textOf[string])
 	if err != nil {
 		return err
 	}
-	if len(claimants) == 0 {
+	inBinaryData, err := c.section("binaryData", values.BinaryData, old.BinaryData, textOf[[]byte])
+	if err == nil && !inData && !inBinaryData {
 		return validators.ErrSkip
 	}
-	var before map[entry]claimant
-	if c.Operation == validators.Update {
-		if before, err = claimantsIn(c.OldObject); err != nil {
-			return fmt.Errorf("oldObject: %w", err)
-		}
-	}
-	var failures []string
-	for place, value := range claimants {
-		if err := c.configMapValue(field.NewPath(place.section).Key(place.key), value, before[place]); err != nil {
-			failures = append(failures, err.Error())
-		}
-	}
-	if len(failures) > 0 {
-		return errors.New(slices.Min(failures))
-	}
-	return nil
+	return err
 }
 
-func (c check) configMapValue(at *field.Path, value, before claimant) error {
-	switch {
-	case value.notText:
-		c.WrongType(at, "must be a string, not an object; in YAML, put | after the key")
-		return nil
-	case value.fault != nil:
-		c.Invalid(ruleSyntax, at, "claims to be a %s, but %v", configurationKind, value.fault)
-		return nil
+// textOf is empty for a value of another type. JSON holds bytes in base64.
+func textOf[T string | []byte](value json.RawMessage) string {
+	var text T
+	if decode.Plain(value, &text) != nil {
+		return ""
 	}
-	cfg, err := c.decodeEmbedded(at, value.document)
-	if cfg == nil || err != nil {
+	return string(text)
+}
+
+// section judges the configurations among a ConfigMap's values, and says whether there are any.
+func (c check) section(name string, values, old map[string]json.RawMessage, textOf func(json.RawMessage) string) (found bool, err error) {
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		at, text := c.root().Child(name).Key(key), textOf(values[key])
+		switch document, fault := configurationIn(text, c.ReadEmbedded); {
+		case document != nil:
+			err = c.configMapValue(at, document, textOf(old[key]))
+		case fault != nil && c.Applies(ruleSyntax):
+			at.Under(ruleSyntax).Invalid("claims to be a %s, but %v", configurationKind, fault)
+		case fault != nil:
+			err = fmt.Errorf("no rule can be applied to %s, as %w", at.Path(), fault)
+		case text == "" && typeOf(values[key]).Kind == configurationKind:
+			err = c.configMapValue(at, values[key], "")
+			c.WrongType(at.Path(), "must be a string, not an object; in YAML, put | after the key")
+		default:
+			continue
+		}
+		if err != nil {
+			return true, err
+		}
+		found = true
+	}
+	return found, nil
+}
+
+func (c check) configMapValue(at fields.Field, document []byte, oldText string) error {
+	cfg, err := c.decodeConfiguration(at, document)
+	if err != nil {
 		return err
 	}
-	var old *config.GardenletConfiguration
-	if before.document != nil {
-		old = decodeOldEmbedded(before.document)
-	}
+	old := cfg
 	// Only a Seed that exists has immutable fields. Otherwise a mistake could not be mended.
-	if old != nil && !c.couldHaveRegistered(old.SeedConfig, cfg.SeedConfig) {
-		old = nil
+	if oldDocument, _ := configurationIn(oldText, c.ReadOldEmbedded); oldDocument != nil && !bytes.Equal(oldDocument, document) {
+		if before := c.decodeOldConfiguration(oldDocument); c.couldHaveRegistered(before.SeedConfig, cfg.SeedConfig) {
+			old = before
+		}
 	}
 	c.configurationFile(at, cfg, old)
 	return nil
@@ -112,102 +114,4 @@ func (c check) couldHaveRegistered(old, template *config.SeedConfig) bool {
 	})
 	review := validators.Review{Operation: validators.Create, Object: seed, Parameters: []byte(`{"profile": "upstream"}`)}
 	return err != nil || c.alone.Review(c.ctx, review).Result != validators.Invalid
-}
-
-func claimantsIn(configMap []byte) (map[entry]claimant, error) {
-	var values configMapValues
-	if _, err := decode.Into(configMap, &values, decode.Options{}); err != nil {
-		return nil, err
-	}
-	claimants := map[entry]claimant{}
-	for key, value := range values.Data {
-		var text string
-		if decode.Plain(value, &text) != nil {
-			if typeOf(value).Kind == configurationKind {
-				claimants[entry{"data", key}] = claimant{notText: true}
-			}
-		} else if found, claims := readClaimant([]byte(text)); claims {
-			claimants[entry{"data", key}] = found
-		}
-	}
-	for key, value := range values.BinaryData {
-		var content []byte
-		if decode.Plain(value, &content) == nil {
-			if found, claims := readClaimant(content); claims {
-				claimants[entry{"binaryData", key}] = found
-			}
-		}
-	}
-	return claimants, nil
-}
-
-func readClaimant(text []byte) (found claimant, claims bool) {
-	if !bytes.Contains(text, []byte(configurationKind)) {
-		return claimant{}, false
-	}
-	document, fault := toJSON(text)
-	if fault != nil {
-		return claimant{fault: fault}, looksLikeConfiguration(string(text))
-	}
-	declared := typeOf(document)
-	return claimant{document: document}, declared.Kind == configurationKind || strings.HasPrefix(declared.APIVersion, config.GroupName+"/")
-}
-
-// toJSON reads text as a gardenlet does: as JSON if it starts with a brace, and
-// otherwise as YAML, of which only the first document counts.
-func toJSON(text []byte) ([]byte, error) {
-	if utilyaml.IsJSONBuffer(text) {
-		var syntax *json.SyntaxError
-		if errors.As(json.Unmarshal(text, &json.RawMessage{}), &syntax) {
-			return nil, fmt.Errorf("it starts with a brace and is not valid JSON at line %d", 1+bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n")))
-		}
-		return text, nil
-	}
-	document, err := yaml.YAMLToJSON(text)
-	switch {
-	case err != nil && strings.HasPrefix(err.Error(), "yaml: line "):
-		return nil, fmt.Errorf("it is not valid YAML at %s", strings.TrimPrefix(err.Error(), "yaml: "))
-	case err != nil:
-		// The parser's other errors quote the text, which may hold a secret.
-		return nil, errors.New("it is not valid YAML; check its first line, anchors, tags and encoding")
-	case !utilyaml.IsJSONBuffer(document):
-		return nil, errors.New("its first YAML document is not a mapping")
-	}
-	return document, nil
-}
-
-var (
-	startsLikeYAML = regexp.MustCompile(`^(apiVersion|kind|["']?\w+["']?\s*:)`)
-	typeLine       = regexp.MustCompile(`^["']?(kind["']?\s*:\s*["']?` + configurationKind + `|apiVersion["']?\s*:\s*["']?` + regexp.QuoteMeta(config.GroupName) + `)\b`)
-	firstKind      = regexp.MustCompile(`\bkind["']?\s*:\s*["']?(Gardenlet\w*|ManagedSeed\w*)`)
-)
-
-// looksLikeConfiguration tells a broken configuration from a script, a manual or a
-// template that only has one somewhere inside.
-func looksLikeConfiguration(text string) bool {
-	indent := -1
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		content := strings.TrimSpace(line)
-		if content == "" || content[0] == '#' || strings.HasPrefix(content, "---") {
-			continue
-		}
-		if strings.HasPrefix(content, "```") {
-			return false
-		}
-		depth := strings.Index(line, content)
-		if indent < 0 {
-			if content[0] == '{' && !strings.HasPrefix(content, "{{") {
-				kind := firstKind.FindStringSubmatch(text)
-				return kind != nil && kind[1] == configurationKind
-			}
-			if !startsLikeYAML.MatchString(content) {
-				return false
-			}
-			indent = depth
-		}
-		if depth <= indent && typeLine.MatchString(content) {
-			return true
-		}
-	}
-	return false
 }

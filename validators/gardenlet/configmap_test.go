@@ -2,9 +2,11 @@ package gardenlet
 
 import (
 	"encoding/base64"
+	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/fieldgate/fieldgate/internal/object/yamljson"
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -41,7 +43,7 @@ func TestWhichValuesAreConfigurations(t *testing.T) {
 		"cut JSON":             {`{"kind": "GardenletConfiguration", "logLevel": `, broken},
 		"flow style":           {"{kind: GardenletConfiguration}", broken},
 		"private text":         {header + "logLevel: !!int private", broken},
-		"alias bomb":           {header + "a: &a [" + strings.Repeat("1,", 999) + "]\nb: &b [" + strings.Repeat("*a,", 999) + "]\nc: [" + strings.Repeat("*b,", 999) + "]", broken},
+		"alias bomb":           {header + "a: &a [" + strings.Repeat("1,", 999) + "]\nb: &b [" + strings.Repeat("*a,", 999) + "]\nc: [" + strings.Repeat("*b,", 999) + "]", "unchecked"},
 
 		"other kind":         {"kind: Other\nlogLevel: warn", "skipped"},
 		"prose":              {"See the GardenletConfiguration.", "skipped"},
@@ -61,6 +63,33 @@ func TestWhichValuesAreConfigurations(t *testing.T) {
 				t.Errorf("a message quotes the value: %+v", verdict)
 			}
 		})
+	}
+}
+
+func TestAValueThatWasNotReadIsNeverValid(t *testing.T) {
+	verdict := ruletest.Set(t, New()).Review(t.Context(), validators.Review{
+		Object: configMapOf(t, map[string]string{"a": header + "logLevel: [warn"}), Parameters: []byte(`{"exempt": ["gardenlet/syntax"]}`),
+	})
+	if verdict.Result != validators.Unchecked || !strings.Contains(verdict.Reason, "data[a]") {
+		t.Errorf("want unchecked, with the key: %+v", verdict)
+	}
+}
+
+func TestTheValuesOfAllKeysShareOneLimit(t *testing.T) {
+	const keys = 8
+	data := map[string]string{}
+	for i := range keys {
+		data[fmt.Sprint(i)] = fmt.Sprintf("%s# %d\nx: [%s]", header, i, strings.Repeat("1,", yamljson.MaxValues/(keys-1)))
+	}
+	set, large := ruletest.Set(t, New()), configMapOf(t, data)
+	if verdict := set.Review(t.Context(), validators.Review{Object: large}); verdict.Result != validators.Unchecked || !strings.Contains(verdict.Reason, "limit") {
+		t.Errorf("want unchecked for a limit, got %s: %s", verdict.Result, verdict.Reason)
+	}
+	delete(data, "0")
+	delete(data, "1")
+	mended := validators.Review{Operation: validators.Update, Object: configMapOf(t, data), OldObject: large}
+	if verdict := set.Review(t.Context(), mended); verdict.Result != validators.Valid {
+		t.Errorf("want an update to mend it, got %s: %s", verdict.Result, verdict.Reason)
 	}
 }
 

@@ -16,9 +16,6 @@ func TestRecordedVerdicts(t *testing.T) {
 	set := ruletest.Set(t, New())
 	for i, c := range ruletest.Lines[ruletest.Case](t, "cases", "gardenlet.jsonl.gz") {
 		c.Review.Parameters = []byte(`{"profile": "upstream"}`)
-		for j := range c.Expect {
-			c.Expect[j].Field = strings.Replace(c.Expect[j].Field, "progressReporterPeriod", "progressReportPeriod", 1)
-		}
 		verdict := set.Review(t.Context(), c.Review)
 		got, want := ruletest.Places(verdict.Errors), ruletest.Places(c.Expect)
 		if !slices.Equal(got, want) || (verdict.Result == validators.Valid) != (len(want) == 0) {

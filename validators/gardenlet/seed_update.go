@@ -1,12 +1,8 @@
 package gardenlet
 
 import (
-	"slices"
-
-	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 var seedUpdateRules = []*validators.Rule{ruleSeedImmutable}
@@ -22,35 +18,32 @@ var ruleSeedImmutable = &validators.Rule{
 	Accepts: []validators.Example{{As: validators.AsUpdate, Before: "seedConfig.spec.networks.nodes: null", Change: "seedConfig.spec.networks.nodes: 10.240.0.0/16"}},
 }
 
-func (c seedCheck) update(old *v1beta1.SeedSpec) {
-	at, networks := c.at.Child("networks"), c.spec.Networks
-	c.fixed(at.Child("pods"), networks.Pods, old.Networks.Pods)
-	c.fixed(at.Child("services"), networks.Services, old.Networks.Services)
-	if old.Networks.Nodes != nil && (networks.Nodes != nil || !c.awaitsShoot()) {
-		unchanged(c.check, ruleSeedImmutable, at.Child("nodes"), networks.Nodes, old.Networks.Nodes)
+func (c seedCheck) update(at fields.Field) {
+	spec, old, networks := c.spec, c.old, at.Child("networks")
+	c.unchangedOrFromShoot(networks.Child("pods"), spec.Networks.Pods, old.Networks.Pods)
+	c.unchangedOrFromShoot(networks.Child("services"), spec.Networks.Services, old.Networks.Services)
+	if old.Networks.Nodes != nil && (spec.Networks.Nodes != nil || !c.awaitsShoot()) {
+		fields.Unchanged(networks.Child("nodes"), spec.Networks.Nodes, old.Networks.Nodes)
 	}
-	if !slices.Equal(networks.IPFamilies, old.Networks.IPFamilies) {
-		c.Invalid(ruleSeedImmutable, at.Child("ipFamilies"), "cannot change; keep %q", old.Networks.IPFamilies)
+	fields.Unchanged(networks.Child("ipFamilies"), spec.Networks.IPFamilies, old.Networks.IPFamilies)
+	if spec.Ingress != nil && old.Ingress != nil {
+		c.unchangedOrFromShoot(at.Child("ingress").Child("domain"), spec.Ingress.Domain, old.Ingress.Domain)
 	}
-	if c.spec.Ingress != nil && old.Ingress != nil {
-		c.fixed(c.at.Child("ingress", "domain"), c.spec.Ingress.Domain, old.Ingress.Domain)
+	if len(spec.DNS.Defaults) == 0 && len(old.DNS.Defaults) > 0 {
+		at.Child("dns").Child("defaults").Forbidden("cannot become empty; keep at least one default domain")
 	}
-	if len(c.spec.DNS.Defaults) == 0 && len(old.DNS.Defaults) > 0 {
-		c.Forbidden(ruleSeedImmutable, c.at.Child("dns", "defaults"), "cannot become empty; keep at least one default domain")
-	}
-	switch at, backup := c.at.Child("backup"), c.spec.Backup; {
+	switch at := at.Child("backup"); {
 	case old.Backup == nil:
-	case backup == nil:
-		c.Invalid(ruleSeedImmutable, at, "cannot be removed once set; keep it")
+	case spec.Backup == nil:
+		at.Invalid("cannot be removed once set; keep it")
 	default:
-		c.fixed(at.Child("provider"), backup.Provider, old.Backup.Provider)
-		unchanged(c.check, ruleSeedImmutable, at.Child("region"), backup.Region, old.Backup.Region)
+		c.unchangedOrFromShoot(at.Child("provider"), spec.Backup.Provider, old.Backup.Provider)
+		fields.Unchanged(at.Child("region"), spec.Backup.Region, old.Backup.Region)
 	}
 }
 
-// fixed is for the immutable fields that a ManagedSeed can take from its Shoot.
-func (c seedCheck) fixed(at *field.Path, value, old string) {
+func (c seedCheck) unchangedOrFromShoot(at fields.Field, value, old string) {
 	if !c.awaitsShoot() || (value != "" && old != "") {
-		unchanged(c.check, ruleSeedImmutable, at, &value, &old)
+		fields.Unchanged(at, value, old)
 	}
 }

@@ -4,6 +4,7 @@
 package gardenlet
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -17,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 )
 
@@ -64,9 +66,9 @@ func (*validator) Describe() validators.Description {
 		Summary: "Gardener Seeds, and gardenlet configuration in a file, ConfigMap, Gardenlet, ManagedSeed or ManagedSeedSet.",
 		Kinds:   kinds,
 		Rules: slices.Concat(
-			configMapRules, configurationRules, connectionRules, controllerRules, startupRules,
-			seedRules, networkRules, dnsRules, settingsRules, seedUpdateRules,
-			metadataRules, wrapperRules, deploymentRules, setRules,
+			configMapRules, decodeRules, configurationRules, connectionRules, controllerRules, startupRules,
+			seedRules, templateRules, networkRules, dnsRules, settingsRules, seedUpdateRules,
+			metadataRules, statusRules, wrapperRules, managedSeedRules, setRules, deploymentRules,
 		),
 		Sample:          sampleConfiguration,
 		SampleTextField: "logLevel",
@@ -94,21 +96,26 @@ func (v *validator) Validate(ctx context.Context, review *validators.Check) erro
 	}
 }
 
-// decodeBoth returns the object, and the old object if this is an update.
-func decodeBoth[T any](c check) (object, old *T, err error) {
-	object = new(T)
-	if err := c.Decode(object); err != nil || c.Operation != validators.Update {
-		return object, nil, err
+// root is the object as a whole, under no rule yet.
+func (c check) root() fields.Field {
+	return fields.At(c.Check, nil, nil)
+}
+
+// prepare makes a new object its own old self, like a stored one: Gardener's rules for
+// updates of these kinds are all comparisons, which then find no change.
+func prepare[T any](c check) (validators.Write[T], error) {
+	write, err := validators.Prepare[T](c.Check)
+	write.Old, write.OldMeta = cmp.Or(write.Old, write.Object), cmp.Or(write.OldMeta, write.Meta)
+	return write, err
+}
+
+func setDefaults[T any](defaults func(*T), object, old *T) {
+	defaults(object)
+	if old != object {
+		defaults(old)
 	}
-	old = new(T)
-	return object, old, c.DecodeOld(old)
 }
 
-func (c check) isStatusUpdate() bool {
-	return c.SubResource == validators.StatusSubResource
-}
-
-// judgesStatus is false for the writes in which the server ignores the status.
-func (c check) judgesStatus() bool {
-	return c.isStatusUpdate() || c.Operation == validators.Stored
+func isGiven(text *string) bool {
+	return text != nil && *text != ""
 }

@@ -15,10 +15,18 @@ import (
 	"github.com/fieldgate/fieldgate/internal/testkit/mutate"
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/validatortest"
 )
 
 func TestRuleExamples(t *testing.T) {
-	ruletest.Examples(t, New())
+	validatortest.Examples(t, New())
+}
+
+func TestNoFaultHidesAnother(t *testing.T) {
+	validatortest.Independence(t, New(),
+		// These examples replace the range that the other would overlap.
+		validatortest.Prerequisite{Rule: ruleNetwork, Of: []*validators.Rule{ruleOverlap}},
+		validatortest.Prerequisite{Rule: ruleReservedRange, Of: []*validators.Rule{ruleOverlap}})
 }
 
 func TestSamplesAreValidHoweverSubmitted(t *testing.T) {
@@ -60,7 +68,8 @@ func TestVerdicts(t *testing.T) {
 		` + managed + `.networks: {pods: 10.1.0.0/16, services: 10.2.0.0/16, nodes: 10.3.0.0/16}
 		` + managed + `.ingress: {domain: ingress.example.com, controller: {kind: nginx}}
 		` + managed + `.dns.provider: {type: aws-route53, credentialsRef: ` + secretRef + `}`
-		gaps = managed + ".ingress: {controller: {kind: nginx}}\n" + managed + ".backup: {credentialsRef: " + secretRef + "}"
+		overlapAndMalformed = "spec.networks: {pods: 10.1.0.0/16, services: 10.1.0.0/24, nodes: x}"
+		gaps                = managed + ".ingress: {controller: {kind: nginx}}\n" + managed + ".backup: {credentialsRef: " + secretRef + "}"
 	)
 	set := ruletest.Set(t, New())
 	for name, c := range map[string]struct {
@@ -74,8 +83,20 @@ func TestVerdicts(t *testing.T) {
 			base: sampleGardenlet, change: "spec.config.loglevel: info", manifest: true, want: "invalid; unknown-field spec.config.loglevel",
 		},
 		"configuration of the wrong type": {base: sampleGardenlet, change: "spec.config: [a]", parameters: "profile: strict", want: "invalid; field-type spec.config"},
-		"configuration of another kind":   {base: sampleGardenlet, change: "spec.config: {kind: Seed, spec: {}}", manifest: true, want: "invalid; config-kind spec.config.kind"},
-		"no configuration":                {base: sampleGardenlet, change: "spec.config: null", want: "valid"},
+		"configuration of another kind":   {base: sampleGardenlet, change: "spec.config: {kind: Seed, spec: {}}", manifest: true, want: "invalid; config-kind spec.config.kind; unknown-field spec.config.spec"},
+		"another kind, exempt":            {base: sampleGardenlet, change: "spec.config: {kind: Config, logLevel: warn}", parameters: "exempt: [gardenlet/config-kind]", want: "invalid; log spec.config.logLevel"},
+		"an overlap behind a malformed range": {
+			base: sampleSeed, change: overlapAndMalformed, want: "invalid; seed-network spec.networks.nodes; seed-network-overlap spec.networks.services",
+		},
+		"Gardener stops at the range": {base: sampleSeed, change: overlapAndMalformed, parameters: "profile: upstream", want: "invalid; seed-network spec.networks.nodes"},
+		"unless that is exempt": {
+			base: sampleSeed, change: overlapAndMalformed, parameters: "profile: upstream\nexempt: [gardenlet/seed-network]", want: "invalid; seed-network-overlap spec.networks.services",
+		},
+		"a new repeat behind an old one": {
+			base: sampleSeed, old: "spec.provider.zones: [a, a]", change: "spec.provider.zones: [a, a, b, b]", parameters: "profile: upstream",
+			want: "invalid; seed-provider spec.provider.zones[1] (old); seed-provider spec.provider.zones[3]",
+		},
+		"no configuration": {base: sampleGardenlet, change: "spec.config: null", want: "valid"},
 		"the Shoot template is left alone": {
 			base: sampleManagedSeedSet, change: "spec.shootTemplate.spec: {colour: blue, region: 5}\nspec.colour: blue", manifest: true,
 			want: "invalid; unknown-field spec.colour",
@@ -125,13 +146,13 @@ func TestVerdicts(t *testing.T) {
 }
 
 func TestProperties(t *testing.T) {
-	reviews := ruletest.ExampleReviews(t, New())
+	reviews := validatortest.Reviews(t, New())
 	files := mutantsOf[config.GardenletConfiguration](t, sampleConfiguration)
 	for _, file := range files[:60] {
 		file.Object = configMapOf(t, map[string]string{"config.yaml": string(file.Object)})
 		reviews = append(reviews, file)
 	}
-	ruletest.Properties(t, New(), slices.Concat(reviews, files,
+	validatortest.Properties(t, New(), slices.Concat(reviews, files,
 		mutantsOf[v1beta1.Seed](t, sampleSeed), mutantsOf[management.Gardenlet](t, sampleGardenlet),
 		mutantsOf[management.ManagedSeed](t, sampleManagedSeed), mutantsOf[management.ManagedSeedSet](t, sampleManagedSeedSet)))
 }
@@ -165,7 +186,7 @@ func marshal(t testing.TB, value any) []byte {
 }
 
 func FuzzGardenlet(f *testing.F) {
-	for _, review := range ruletest.ExampleReviews(f, New()) {
+	for _, review := range validatortest.Reviews(f, New()) {
 		f.Add([]byte(review.Object), []byte(review.OldObject), review.SubResource != "", review.Manifest)
 	}
 	set := ruletest.Set(f, New())
