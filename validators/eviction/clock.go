@@ -1,7 +1,6 @@
 package eviction
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/fieldgate/fieldgate/validators"
@@ -12,18 +11,15 @@ const (
 	skew              = 30 * time.Second
 	heartbeatDeadline = 20 * time.Minute
 	longestEstimate   = 10 * 365 * 24 * time.Hour
-
-	toleranceParameter  = "clockToleranceSeconds"
-	maxToleranceSeconds = 24 * 60 * 60
 )
 
 var parameters = validators.Parameters{{
-	Name: toleranceParameter,
+	Name: "clockToleranceSeconds",
 	Type: validators.IntegerParameter,
 	Summary: "How far the provider's clock may be from the time at which the API server judged a write. " +
 		"The default is 60 at admission, and 0 for files.",
 	Min: new(int64(0)),
-	Max: new(int64(maxToleranceSeconds)),
+	Max: new(int64(24 * 60 * 60)),
 }}
 
 // clock is what is known of the time at which the server judged a write. A webhook
@@ -39,9 +35,6 @@ func readClock(review *validators.Check, now time.Time) (clock, error) {
 	}
 	if err := review.DecodeParameters(&given); err != nil {
 		return clock{}, err
-	}
-	if given.Seconds < 0 || given.Seconds > maxToleranceSeconds {
-		return clock{}, fmt.Errorf("parameters.%s must be from 0 to %d", toleranceParameter, maxToleranceSeconds)
 	}
 	tolerance := time.Duration(given.Seconds) * time.Second
 	return clock{now: now, earliest: now.Add(-tolerance), latest: now.Add(tolerance)}, nil
