@@ -3,9 +3,6 @@ package kube
 import (
 	"errors"
 	"fmt"
-	"net"
-	"os"
-	"time"
 
 	"github.com/spf13/pflag"
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // A kubeconfig may sign in with OIDC.
@@ -62,19 +59,4 @@ func InPod() (*rest.Config, error) {
 func unthrottled(config *rest.Config) *rest.Config {
 	config.QPS = -1
 	return config
-}
-
-// Impatient gives up within 4 s on a connection that has gone silent, where client-go
-// takes 45 s. Only the environment can set its pings, and the user's settings stay.
-func Impatient(config *rest.Config) (*rest.Config, error) {
-	config = rest.CopyConfig(config)
-	config.Dial = (&net.Dialer{Timeout: 2 * time.Second}).DialContext
-	for _, name := range []string{"HTTP2_READ_IDLE_TIMEOUT_SECONDS", "HTTP2_PING_TIMEOUT_SECONDS"} {
-		if _, set := os.LookupEnv(name); !set {
-			if err := os.Setenv(name, "2"); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return config, nil
 }

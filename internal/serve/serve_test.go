@@ -14,6 +14,7 @@ import (
 
 	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/testkit/providertest"
+	"github.com/fieldgate/fieldgate/internal/world"
 	"github.com/fieldgate/fieldgate/test/cluster"
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -42,62 +43,83 @@ spec:
 `, maxSize)
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func TestCandidateCRDsAreReloadedWithoutACluster(t *testing.T) {
-	endpoint := providertest.NewEndpoint(t)
-	options := fileOptions(endpoint)
-	installed, candidates, logPath := filepath.Join(t.TempDir(), "crd.yaml"), t.TempDir(), filepath.Join(t.TempDir(), "log")
-	providertest.Write(t, installed, crd(100))
-	log := providertest.Must(os.Create(logPath))
-	defer log.Close()
-	options.CRDs, options.CandidateCRDs, options.Logger = []string{installed}, []string{candidates}, slog.New(slog.NewJSONHandler(log, nil))
+type running struct {
+	*providertest.Endpoint
+	logPath string
+}
 
-	ctx, stop := context.WithCancel(t.Context())
+// start serves until the test ends.
+func start(t testing.TB, adjust func(*Options)) *running {
+	r := &running{providertest.NewEndpoint(t), filepath.Join(t.TempDir(), "log")}
+	log := providertest.Must(os.Create(r.logPath))
+	options := fileOptions(r.Endpoint)
+	options.Logger = slog.New(slog.NewJSONHandler(log, nil))
+	adjust(&options)
 	ended := make(chan error, 1)
-	go func() { ended <- Run(ctx, options) }()
-	defer func() {
-		stop()
-		must(t, <-ended)
-	}()
-	awaitResult := func(crds string, want validators.Result) {
-		t.Helper()
-		key := providertest.Key(validators.Review{
-			Object:     []byte(`{"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "w", "namespace": "n"}, "size": 50}`),
-			Parameters: fmt.Appendf(nil, `{"crds": %q}`, crds),
-		})
-		must(t, cluster.Eventually(ctx, func(context.Context) error {
-			reply, err := endpoint.Ask(key)
-			if err == nil && (len(reply.Items) != 1 || reply.Items[0].Value.Result != want) {
-				err = fmt.Errorf("got %+v, want %s", reply, want)
-			}
-			return err
-		}))
-	}
+	go func() { ended <- Run(t.Context(), options) }()
+	t.Cleanup(func() { must(t, errors.Join(<-ended, log.Close())) })
+	return r
+}
 
-	awaitResult("candidate", validators.Valid)
-	must(t, cluster.WriteVolume(candidates, map[string][]byte{"crd.yaml": crd(10)}))
-	awaitResult("candidate", validators.Invalid)
-	awaitResult("installed", validators.Valid)
+// awaitResult is about a Widget of size 50.
+func (r *running) awaitResult(t testing.TB, crds string, want validators.Result) {
+	t.Helper()
+	key := providertest.Key(validators.Review{
+		Object:     []byte(`{"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "w", "namespace": "n"}, "size": 50}`),
+		Parameters: fmt.Appendf(nil, `{"crds": %q}`, crds),
+	})
+	must(t, cluster.Eventually(t.Context(), func(context.Context) error {
+		reply, err := r.Ask(key)
+		if err == nil && (len(reply.Items) != 1 || reply.Items[0].Value.Result != want) {
+			err = fmt.Errorf("got %+v, want %s", reply, want)
+		}
+		return err
+	}))
+}
 
-	must(t, cluster.WriteVolume(candidates, map[string][]byte{"crd.yaml": []byte("kind: [")}))
-	must(t, cluster.Eventually(ctx, func(context.Context) error {
-		if text, err := os.ReadFile(logPath); !strings.Contains(string(text), "crd.yaml:") {
-			return errors.Join(errors.New("the log does not name the broken file"), err)
+func (r *running) awaitLog(t testing.TB, want string) {
+	t.Helper()
+	must(t, cluster.Eventually(t.Context(), func(context.Context) error {
+		if text, err := os.ReadFile(r.logPath); !strings.Contains(string(text), want) {
+			return errors.Join(fmt.Errorf("no %q in the log:\n%s", want, text), err)
 		}
 		return nil
 	}))
-	awaitResult("candidate", validators.Invalid)
+}
 
-	must(t, cluster.WriteVolume(candidates, map[string][]byte{"crd.yaml": crd(60)}))
-	awaitResult("candidate", validators.Valid)
-	if status, body := endpoint.Get("/readyz"); status != http.StatusOK {
-		t.Errorf("/readyz: %d %s", status, body)
+func TestCandidatesAreReloadedWithoutACluster(t *testing.T) {
+	for flags, paths := range map[string]func(installed, candidates []string) world.Paths{
+		"crds": func(a, b []string) world.Paths { return world.Paths{CRDs: a, CandidateCRDs: b} },
+		"with": func(a, b []string) world.Paths { return world.Paths{With: a, Candidate: b} },
+	} {
+		t.Run(flags, func(t *testing.T) {
+			t.Parallel()
+			installed, candidates := filepath.Join(t.TempDir(), "crd.yaml"), t.TempDir()
+			providertest.Write(t, installed, crd(100))
+			r := start(t, func(o *Options) { o.Paths = paths([]string{installed}, []string{candidates}) })
+
+			r.awaitResult(t, "candidate", validators.Valid)
+			must(t, cluster.WriteVolume(candidates, map[string][]byte{"crd.yaml": crd(10)}))
+			r.awaitResult(t, "candidate", validators.Invalid)
+			r.awaitResult(t, "installed", validators.Valid)
+
+			must(t, cluster.WriteVolume(candidates, map[string][]byte{"crd.yaml": []byte("kind: [")}))
+			r.awaitLog(t, "crd.yaml:")
+			r.awaitResult(t, "candidate", validators.Invalid)
+
+			must(t, cluster.WriteVolume(candidates, map[string][]byte{"crd.yaml": crd(60)}))
+			r.awaitResult(t, "candidate", validators.Valid)
+			if status, body := r.Get("/readyz"); status != http.StatusOK {
+				t.Errorf("/readyz: %d %s", status, body)
+			}
+		})
 	}
 }
 
