@@ -38,6 +38,10 @@ func IsSettings(configMap *corev1.ConfigMap) bool {
 	if configMap.Namespace == Namespace || configMap.Labels["app.kubernetes.io/name"] == Namespace {
 		return true
 	}
+	// Comparing keys is costly, and no ConfigMap of Serving has so many.
+	if len(configMap.Data) > 10*len(keys) {
+		return false
+	}
 	known := keys.names()
 	for key := range configMap.Data {
 		if _, near := suggest.Nearest(key, known); near {
