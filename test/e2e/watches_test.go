@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/fieldgate/fieldgate/test/cluster"
 	"github.com/fieldgate/fieldgate/validators"
@@ -79,10 +80,16 @@ func TestWithTheAPIServerAwayTheProviderAnswersAndCatchesUp(t *testing.T) {
 	must(t, shared.Delete(ctx, fromYAML(t, sizedCRD("Removed", 0))).Err)
 	must(t, errors.Join(server.Ready(ctx), gives(changed, "valid"), gives(removed, "invalid"), gives(added, "skipped")))
 
+	logs := func(line string) error { return mentions([]string{server.Log()}, []string{line}) }
+	eventually(t, func() error { return logs("cannot follow the API server") })
+
 	must(t, link.Restore())
+	back := time.Now()
 	eventually(t, func() error {
 		return errors.Join(gives(changed, "invalid"), gives(removed, "skipped"), gives(added, "invalid"))
 	})
+	t.Logf("caught up in %s", time.Since(back))
+	eventually(t, func() error { return logs("following the API server again") })
 	must(t, server.Terminate(ctx))
 }
 
