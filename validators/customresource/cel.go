@@ -1,6 +1,7 @@
 package customresource
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -153,58 +154,57 @@ func (e *evaluation) apply(rule *celRule, s *subject) error {
 	if err != nil {
 		return e.crd.unusable(err)
 	}
-	f := fault{rule: ruleCEL, kind: field.ErrorTypeInvalid}
+	f := fault{rule: ruleCEL, kind: field.ErrorTypeInvalid, at: s.at}
 	if r.usesOld {
 		f.rule = ruleTransition
 	}
 	switch {
-	case r.usesOld && s.old == nil && !rule.optionalOld, r.createOnly && e.Operation == validators.Stored, !e.Applies(f.rule):
+	case r.usesOld && s.old == nil && !rule.optionalOld, r.createOnly && e.Operation == validators.Stored:
 		return nil
-	case r.parsesQuantities && (r.readsOddQuantity(s.schema, s.value) || r.readsOddQuantity(s.schema, s.old)):
-		return fmt.Errorf("a CEL rule at %q would parse a quantity with an exponent of 1000 or more, which can take hours", s.at.then(""))
+	case !e.Applies(f.rule) && !e.Applies(ruleCEL):
+		// An exempt transition rule still runs where its cost counts.
+		return nil
+	case r.parsesQuantities && (r.readsAny(s.schema, s.value, isOddQuantity) || r.readsAny(s.schema, s.old, isOddQuantity)):
+		return fmt.Errorf("a CEL rule at %q would parse a quantity with an exponent of 1000 or more, which can take hours", cmp.Or(s.at.path(), field.NewPath("")))
 	}
 
 	s.optionalOld = rule.optionalOld
-	result, err := e.run(r.evaluate, f.rule, s)
+	result, err := e.run(r.evaluate, s)
 	if err != nil || result == types.True {
 		return err
 	}
-	f.uncertain = slices.ContainsFunc(e.rounded.below(s.at), r.reads)
+	f.uncertain = e.rounded && r.readsAny(s.schema, s.value, isHugeInteger)
 	if failure, failed := result.(*types.Err); failed {
-		f.at, f.message = s.at.then(""), rule.failedToRun(failure)
-		f.inherited = r.usesOld && reflect.DeepEqual(s.value, s.old)
-		e.add(f)
+		f.message, f.inherited = rule.failedToRun(failure), r.usesOld && reflect.DeepEqual(s.value, s.old)
+		e.report(f)
 		return nil
 	}
 
-	f.at, f.kind = s.at.then(r.fieldPath), rule.errorType()
-	f.ratcheted = !r.usesOld && e.old != nil && e.unchanged(ratchetedAt(s.at, 0))
 	var explanation ref.Val
 	if r.explain != nil {
-		if explanation, err = e.run(r.explain, f.rule, s); err != nil {
+		if explanation, err = e.run(r.explain, s); err != nil {
 			return err
 		}
 	}
-	f.message = rule.message(explanation, s)
-	e.add(f)
+	f.kind, f.message, f.ratcheted = rule.errorType(), rule.message(explanation, s), !r.usesOld && e.ratchets(s.at, 0)
+	f.at = append(s.at, r.fieldPath...)
+	e.report(f)
 	return nil
 }
 
 // run returns a program's value, which may be a CEL error. A Go error ends the evaluation.
-func (e *evaluation) run(p *program, rule *validators.Rule, s *subject) (ref.Val, error) {
+func (e *evaluation) run(p *program, s *subject) (ref.Val, error) {
 	result, details, err := p.run(e.ctx, s)
-	if e.ctx.Err() != nil {
-		return nil, e.ctx.Err()
-	}
+	e.StopIfLate()
 	var cost uint64
 	if actual := details.ActualCost(); actual != nil {
 		cost = *actual
 	}
 	switch {
 	case cost > celconfig.PerCallLimit:
-		return nil, e.tooCostly(rule, s, "a CEL rule exceeds the cost limit of %d for one rule", celconfig.PerCallLimit)
+		return nil, e.tooCostly(s, fmt.Sprintf("a CEL rule exceeds the cost limit of %d for one rule", celconfig.PerCallLimit))
 	case cost > e.budget:
-		return nil, e.tooCostly(rule, s, "the CEL rules exceed the cost budget of %d for one object", celconfig.RuntimeCELCostBudget)
+		return nil, e.tooCostly(s, fmt.Sprintf("the CEL rules exceed the cost budget of %d for one object", celconfig.RuntimeCELCostBudget))
 	case result == nil:
 		result = types.WrapErr(err)
 	}
@@ -212,15 +212,15 @@ func (e *evaluation) run(p *program, rule *validators.Rule, s *subject) (ref.Val
 	return result, nil
 }
 
-func (e *evaluation) tooCostly(rule *validators.Rule, s *subject, format string, limit int) error {
-	f := fault{rule: rule, kind: field.ErrorTypeInvalid, at: s.at.then("")}
-	f.message = fmt.Sprintf(format, limit) + "; use fewer or shorter values"
-	e.add(f)
+func (e *evaluation) tooCostly(s *subject, cause string) error {
+	if !e.Applies(ruleCEL) {
+		return errors.New(cause + ", so the remaining transition rules did not run")
+	}
+	e.report(fault{rule: ruleCEL, kind: field.ErrorTypeInvalid, at: s.at, message: cause + "; use fewer or shorter values"})
 	// A finding about the whole object is new whenever anything changes, so no
 	// change goes unjudged behind a preexisting one.
 	if e.Operation != validators.Create {
-		f.at, f.message = "", "the remaining CEL rules did not run, as an earlier one cost too much"
-		e.add(f)
+		e.Invalid(ruleCEL, nil, "the remaining CEL rules did not run, as an earlier one cost too much")
 	}
 	return errTooCostly
 }

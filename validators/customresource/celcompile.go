@@ -39,7 +39,7 @@ type checkedRule struct {
 	env                *cel.Env
 	condition, message *cel.Ast
 	// fieldPath is where below self the finding belongs.
-	fieldPath string
+	fieldPath trail
 }
 
 type runnableRule struct {
@@ -137,7 +137,7 @@ func (r *celRule) check(n *node, newEnv func() (*cel.Env, error)) (checked *chec
 		if err != nil {
 			return nil, fmt.Errorf("fieldPath: %w", err)
 		}
-		checked.fieldPath = path.String()
+		checked.fieldPath = trailOf(path.String())
 	}
 	return checked, nil
 }

@@ -67,6 +67,9 @@ var secretName = regexp.MustCompile(`(?i)(passw(or)?d|passphrase|secret|token|cr
 // shortestSecret keeps a value such as "a" from blotting out a message.
 const shortestSecret = 4
 
+// longestSecretName is how much of the end of a key can show it to hold a secret.
+const longestSecretName = 16
+
 // secretsIn collects the env values in a value, and the text in fields named as secrets are.
 func secretsIn(value any, at trail, found []string) []string {
 	switch value := value.(type) {
@@ -90,7 +93,7 @@ func holdsSecret(at trail) bool {
 	var name, parent string
 	for _, step := range at {
 		if !step.inList {
-			name, parent = step.key, name
+			name, parent = step.key[max(0, len(step.key)-longestSecretName):], name
 		}
 	}
 	parent = strings.ToLower(parent)

@@ -113,16 +113,22 @@ func (u usage) reads(below trail) bool {
 	return innermostField == "" || slices.Contains(u.selected, innermostField)
 }
 
-// readsOddQuantity says whether the rule may read text that takes hours to parse as
-// a quantity. That is one call, which no context can interrupt.
-func (u usage) readsOddQuantity(n *node, value any) (found bool) {
+// readsAny says whether the rule may read a scalar in the value that passes the test.
+func (u usage) readsAny(n *node, value any, test func(scalar any) bool) (found bool) {
 	var search func(n *node, value any, below trail)
 	search = func(n *node, value any, below trail) {
-		if text, isText := value.(string); isText && jsonscan.IsOddQuantity([]byte(text)) && u.reads(below) {
+		if isLeaf := n.properties == nil && n.items == nil && n.values == nil; isLeaf && anyWithin(value, test) && u.reads(below) {
 			found = true
 		}
 		n.eachChild(value, below, search)
 	}
 	search(n, value, newTrail())
 	return found
+}
+
+// isOddQuantity finds text that takes hours to parse as a quantity. That is one call,
+// which no context can interrupt.
+func isOddQuantity(value any) bool {
+	text, isText := value.(string)
+	return isText && jsonscan.IsOddQuantity([]byte(text))
 }

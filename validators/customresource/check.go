@@ -19,13 +19,19 @@ type check struct {
 	// object is what the server would validate, and old what it holds; old is nil
 	// unless this is an update.
 	object, old *resource
+	write       validators.Metadata
 	// changes tells which values an update leaves as they were.
 	changes *common.CorrelatedObject
-	rounded roundedFields
-	faults  []fault
+	// rounded says that Gatekeeper has lost the last digits of the huge integers.
+	rounded bool
+
+	// These are worked out when a fault first needs them.
+	root       *place
+	oldClasses map[faultClass]bool
 }
 
 func (c *check) judge(ctx context.Context) error {
+	c.MatchListsBy(c.listKeys)
 	if err := c.read(); err != nil {
 		return err
 	}
@@ -33,31 +39,43 @@ func (c *check) judge(ctx context.Context) error {
 	if err := c.prepareWrite(); err != nil {
 		return err
 	}
-	c.rounded = findRounded(c.Rounded(), c.schema, c.object.fields)
+	c.rounded = len(c.Rounded()) > 0
 	if c.old != nil {
 		c.changes = common.NewCorrelatedObject(c.object.fields, c.old.fields, c.schema)
-		c.MatchListsBy(c.listKeys)
 	}
-
+	c.metadata()
 	c.finalizerNames()
-	c.structure(ctx)
-	if c.schema.hasRules && !c.holdsBackCEL(ctx) {
+
+	// The structure decides whether CEL runs, but is reported after it, since a wrong type
+	// hides the later findings at its path. A second walk spares keeping the faults.
+	isFaulty, blockers := false, blockers{}
+	c.structure(ctx, func(f fault) {
+		isFaulty = true
+		if c.holdsBackCEL(ctx, f) {
+			blockers.add(f)
+		}
+	})
+	if c.schema.hasRules && len(blockers) == 0 && !c.metadataHoldsBackCEL() {
 		if err := c.celRules(ctx); err != nil {
 			return err
 		}
 	}
-	return c.reportFaults()
+	if isFaulty {
+		c.structure(ctx, func(f fault) {
+			if blockers.has(f) {
+				f.message += "; the CRD's CEL rules run once this is mended"
+			}
+			c.report(f)
+		})
+	}
+	return nil
 }
 
-// structure finds all the faults that come before CEL.
-func (c *check) structure(ctx context.Context) {
-	c.metadata()
-	c.values()
-	c.listTypes()
-	c.scale()
-	c.embeddedResources(ctx)
-}
-
-func (c *check) isStatusUpdate() bool {
-	return c.SubResource == validators.StatusSubResource
+// structure finds the faults outside the metadata that need no CEL. Wrong types are
+// among the last.
+func (c *check) structure(ctx context.Context, found func(fault)) {
+	c.listTypes(ctx, found)
+	c.scale(found)
+	c.embeddedResources(ctx, found)
+	c.values(found)
 }

@@ -121,9 +121,11 @@ func (b *builder) build(s *structural.Structural, at *field.Path, isRoot bool) *
 	b.nodes++
 	b.refuseUnusable(s, at)
 	n := &node{adaptor: adaptor{Structural: s}, hasEmbedded: s.XEmbeddedResource}
+	n.hasUniqueItems = n.wantsUniqueItems()
 	adopt := func(child *structural.Structural, at *field.Path) *node {
 		built := b.build(child, at, false)
 		n.hasEmbedded = n.hasEmbedded || built.hasEmbedded
+		n.hasUniqueItems = n.hasUniqueItems || built.hasUniqueItems
 		n.hasRules = n.hasRules || built.hasRules
 		return built
 	}

@@ -1,9 +1,11 @@
 package customresource
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
+	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -18,21 +20,40 @@ var ruleListType = &validators.Rule{
 	Accepts: []validators.Example{{Change: "spec.consumers[2]: {group: returns}"}},
 }
 
-func (c *check) listTypes() {
-	errs := listtype.ValidateListSetsAndMaps(nil, c.schema.Structural, c.object.fields)
-	ratcheted := len(errs) > 0 && c.old != nil && len(listtype.ValidateListSetsAndMaps(nil, c.schema.Structural, c.old.fields)) > 0
-	for _, err := range errs {
-		f := faultOf(ruleListType, err)
-		f.ratcheted = ratcheted
-		if err.Type == field.ErrorTypeDuplicate {
-			f.uncertain = len(c.rounded) > 0 && anyWithin(err.BadValue, isHugeInteger)
-			f.message = "repeats an earlier item; each must be unique"
-			if keys := c.listKeys(err.Field[:strings.LastIndexByte(err.Field, '[')]); len(keys) > 0 {
-				f.message = fmt.Sprintf("has the same %s as an earlier item; each must be unique", strings.Join(keys, " and "))
-			}
+func (c *check) listTypes(ctx context.Context, found func(fault)) {
+	var visit func(n *node, value any, at trail)
+	visit = func(n *node, value any, at trail) {
+		if !n.hasUniqueItems {
+			return
 		}
-		c.add(f)
+		c.StopIfLate()
+		for _, err := range n.listErrors(value) {
+			f := fault{rule: ruleListType, kind: err.Type, at: append(at, trailOf(strings.TrimPrefix(err.Field, self))...), message: detailOf(err)}
+			f.ratcheted = c.oldHasLike(ctx, fault{rule: ruleListType, kind: field.ErrorTypeDuplicate}) ||
+				c.oldHasLike(ctx, fault{rule: ruleListType, kind: field.ErrorTypeInvalid})
+			if err.Type == field.ErrorTypeDuplicate {
+				f.uncertain = c.rounded && anyWithin(err.BadValue, isHugeInteger)
+				f.message = "repeats an earlier item; each must be unique"
+				if keys := n.XListMapKeys(); len(keys) > 0 {
+					f.message = fmt.Sprintf("has the same %s as an earlier item; each must be unique", strings.Join(keys, " and "))
+				}
+			}
+			found(f)
+		}
+		n.eachChild(value, at, visit)
 	}
+	visit(c.schema, c.object.fields, newTrail())
+}
+
+func (n *node) wantsUniqueItems() bool { return n.XListType() == "set" || n.XListType() == "map" }
+
+// listErrors shows the library one list alone, as it writes out the whole path of each error.
+func (n *node) listErrors(value any) field.ErrorList {
+	if !n.wantsUniqueItems() {
+		return nil
+	}
+	holder := &structural.Structural{Properties: map[string]structural.Structural{self: {Extensions: n.Structural.Extensions}}}
+	return listtype.ValidateListSetsAndMaps(nil, holder, map[string]any{self: value})
 }
 
 // listKeys returns the fields that identify the items of the list at a path.

@@ -1,17 +1,15 @@
 package customresource
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
-	metavalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
+	"github.com/fieldgate/fieldgate/validators/internal/metadata"
 )
 
 var ruleMetadata = &validators.Rule{
@@ -53,44 +51,22 @@ var ruleFinalizerName = &validators.Rule{
 	Accepts: []validators.Example{{Change: "metadata.finalizers: [example.com/drain]"}},
 }
 
+var pathSegmentPrefix = fields.NewForm(content.IsPathSegmentPrefix, "free of '/' and '%'")
+
 func (c *check) metadata() {
-	at := field.NewPath("metadata")
-	var errs field.ErrorList
 	if c.old == nil {
-		errs = metavalidation.ValidateObjectMeta(c.object.meta, c.namespaced(), metavalidation.NameIsDNSSubdomain, at)
+		metadata.Name(c.Check, ruleMetadata, c.write, fields.Subdomain)
+		metadata.Prefix(c.Check, ruleMetadata, c.write, fields.Subdomain)
 	} else {
-		errs = slices.Concat(
-			metavalidation.ValidateObjectMeta(c.object.meta, c.namespaced(), fitsInURL, at),
-			metavalidation.ValidateObjectMetaUpdate(c.object.meta, c.old.meta, at),
-		)
+		// All that an update asks of a name is that it fits in a URL.
+		metadata.Name(c.Check, ruleMetadata, c.write, fields.PathSegment)
+		fields.Is(fields.At(c.Check, ruleMetadata, metadata.Path).Child("generateName"), c.write.Meta.GenerateName, pathSegmentPrefix)
 	}
-	for _, err := range errs {
-		c.add(metadataFault(ruleMetadata, err))
-	}
-}
-
-// fitsInURL is all that an update asks of a name.
-func fitsInURL(name string, isPrefix bool) []string {
-	if isPrefix {
-		return content.IsPathSegmentPrefix(name)
-	}
-	return content.IsPathSegmentName(name)
-}
-
-// metadataFault names the label, annotation key or finalizer, since the path stops
-// short of it. An annotation's value, which may be secret, is never the one at fault.
-func metadataFault(rule *validators.Rule, err *field.Error) fault {
-	f := faultOf(rule, err)
-	collection := err.Field[strings.LastIndexByte(err.Field, '.')+1:]
-	if text, _ := err.BadValue.(string); text != "" && err.Type == field.ErrorTypeInvalid &&
-		slices.Contains([]string{"labels", "annotations", "finalizers"}, collection) {
-		f.message = fmt.Sprintf("%.80q: %s", text, f.message)
-	}
-	return f
+	metadata.Contents(c.Check, ruleMetadata, c.write)
 }
 
 func (c *check) namespace() {
-	at := field.NewPath("metadata", "namespace")
+	at := metadata.Path.Child("namespace")
 	switch has := c.object.meta.Namespace != ""; {
 	case has && !c.namespaced():
 		c.Forbidden(ruleNamespace, at, "a %s is cluster-scoped; remove the namespace", c.Kind.Kind)
@@ -109,7 +85,7 @@ func (c *check) finalizerNames() {
 	}
 	for i, name := range c.object.meta.Finalizers {
 		if !strings.Contains(name, "/") && !accepted.Has(name) {
-			c.Invalid(ruleFinalizerName, field.NewPath("metadata", "finalizers").Index(i), "should be DOMAIN/NAME, such as example.com/cleanup")
+			c.Invalid(ruleFinalizerName, metadata.Path.Child("finalizers").Index(i), "should be DOMAIN/NAME, such as example.com/cleanup")
 		}
 	}
 }

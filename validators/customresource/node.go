@@ -24,9 +24,10 @@ type node struct {
 	// asResource is set for the root and for embedded resources.
 	asResource func() *node
 
-	// hasEmbedded and hasRules speak of the node and all below it.
-	hasEmbedded, hasRules bool
-	rules                 []*celRule
+	// These speak of the node and all below it.
+	hasEmbedded, hasUniqueItems, hasRules bool
+
+	rules []*celRule
 	// ruled lists the properties that have rules, by name.
 	ruled []property
 

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -60,9 +59,10 @@ func (r *reader) read(document []byte) (*resource, error) {
 	}
 	meta := r.objectMeta(fields["metadata"], nil)
 	if !r.spec.PreserveUnknownFields {
-		pruned := pruning.PruneWithOptions(fields, r.schema.Structural, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: r.reports})
-		// The library's paths are ambiguous, and say nothing of the names that were possible.
-		if len(pruned) > 0 {
+		// The library's own paths are ambiguous and costly, and say nothing of the names that were possible.
+		members := countMembers(fields)
+		pruning.Prune(fields, r.schema.Structural, true)
+		if r.reports && countMembers(fields) < members {
 			var submitted any
 			r.err = utiljson.Unmarshal(document, &submitted)
 			r.reportPruned(r.schema, submitted, fields, newTrail())
@@ -72,6 +72,20 @@ func (r *reader) read(document []byte) (*resource, error) {
 	r.coerceEmbedded(r.schema, fields, newTrail())
 	defaulting.Default(fields, r.schema.Structural)
 	return &resource{fields: fields, meta: meta}, r.err
+}
+
+func countMembers(value any) (count int) {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, member := range value {
+			count += 1 + countMembers(member)
+		}
+	case []any:
+		for _, item := range value {
+			count += countMembers(item)
+		}
+	}
+	return count
 }
 
 // reportPruned reports what the submitted value has and the kept one lacks. The node may be nil.
@@ -89,6 +103,7 @@ func (r *reader) reportPruned(n *node, submitted, kept any, at trail) {
 		members, _ := submitted.(map[string]any)
 		var known []string
 		for key, member := range members {
+			r.StopIfLate()
 			child, step := n.member(key)
 			if rest, isKept := kept[key]; isKept {
 				r.reportPruned(child, member, rest, append(at, step))
@@ -147,6 +162,7 @@ func (r *reader) coerceEmbedded(n *node, value any, at trail) {
 	if !n.hasEmbedded {
 		return
 	}
+	r.StopIfLate()
 	if fields, isObject := value.(map[string]any); isObject && n.Structural.XEmbeddedResource && len(at) > 0 {
 		for _, name := range []string{"apiVersion", "kind"} {
 			text, isSet := fields[name]

@@ -4,59 +4,9 @@ import (
 	"slices"
 
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
-
-	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
 )
 
-// roundedFields are the integers that lost their last digits in Gatekeeper. The key is
-// the path of each value that holds some, and its trails lead on from there to them.
-type roundedFields map[string][]trail
-
-func findRounded(paths []string, root *node, object map[string]any) roundedFields {
-	if len(paths) == 0 {
-		return nil
-	}
-	rounded := roundedFields{}
-	for _, path := range paths {
-		found := fieldpath.Resolve(object, path)
-		if found.Missing != "" {
-			continue // It was pruned.
-		}
-		at := root.trailOf(found.Steps)
-		for i := range len(at) + 1 {
-			holder := at[:i].then("")
-			rounded[holder] = append(rounded[holder], at[i:])
-		}
-	}
-	return rounded
-}
-
-// trailOf follows steps as far as the schema describes them.
-func (n *node) trailOf(steps []fieldpath.Step) trail {
-	var at trail
-	for _, s := range steps {
-		child, next := n.member(s.Key)
-		if s.IsIndex {
-			child, next = n.items, step{index: s.Index, inList: true}
-		}
-		if child == nil {
-			break
-		}
-		n, at = child, append(at, next)
-	}
-	return at
-}
-
-// below returns the trails from a value to the rounded integers in it.
-func (r roundedFields) below(at trail) []trail {
-	if len(r) == 0 {
-		return nil
-	}
-	return r[at.then("")]
-}
-
-func (r roundedFields) within(at trail) bool { return len(r.below(at)) > 0 }
-
+// isHugeInteger says whether a number has more digits than Gatekeeper keeps.
 func isHugeInteger(value any) bool {
 	integer, _ := value.(int64)
 	return integer >= 1<<53 || integer <= -1<<53

@@ -25,30 +25,28 @@ var ruleScale = &validators.Rule{
 	},
 }
 
-func (c *check) scale() {
+func (c *check) scale(found func(fault)) {
 	scale := c.version.Subresources.Scale
 	if scale == nil {
 		return
 	}
-	if !c.isStatusUpdate() {
-		c.replicas(scale.SpecReplicasPath)
+	counts := []string{scale.StatusReplicasPath}
+	if !c.WritesStatus() {
+		counts = append(counts, scale.SpecReplicasPath)
 	}
-	c.replicas(scale.StatusReplicasPath)
-	if scale.LabelSelectorPath != nil {
-		if _, _, err := unstructured.NestedString(c.object.fields, namesIn(*scale.LabelSelectorPath)...); err != nil {
-			c.unscalable(*scale.LabelSelectorPath, "a label selector in a string")
+	for _, path := range counts {
+		if count, _, err := unstructured.NestedInt64(c.object.fields, namesIn(path)...); err != nil || count < 0 || count > math.MaxInt32 {
+			found(c.unscalable(path, fmt.Sprintf("an integer from 0 to %d", math.MaxInt32)))
+		}
+	}
+	if path := scale.LabelSelectorPath; path != nil {
+		if _, _, err := unstructured.NestedString(c.object.fields, namesIn(*path)...); err != nil {
+			found(c.unscalable(*path, "a label selector in a string"))
 		}
 	}
 }
 
-func (c *check) replicas(path string) {
-	count, _, err := unstructured.NestedInt64(c.object.fields, namesIn(path)...)
-	if err != nil || count < 0 || count > math.MaxInt32 {
-		c.unscalable(path, fmt.Sprintf("an integer from 0 to %d", math.MaxInt32))
-	}
-}
-
-func (c *check) unscalable(path, wanted string) {
+func (c *check) unscalable(path, wanted string) fault {
 	// Where something on the way is not an object, that is the value at fault.
 	names := namesIn(path)
 	for i := 1; i < len(names); i++ {
@@ -57,12 +55,7 @@ func (c *check) unscalable(path, wanted string) {
 			names, wanted = names[:i], "an object"
 		}
 	}
-	c.add(fault{
-		rule:    ruleScale,
-		kind:    field.ErrorTypeInvalid,
-		at:      strings.Join(names, "."),
-		message: fmt.Sprintf("must be %s for the scale subresource", wanted),
-	})
+	return fault{rule: ruleScale, kind: field.ErrorTypeInvalid, at: trailOf(strings.Join(names, ".")), message: "must be " + wanted + " for the scale subresource"}
 }
 
 func namesIn(path string) []string {

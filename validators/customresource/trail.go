@@ -1,6 +1,7 @@
 package customresource
 
 import (
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -16,6 +17,9 @@ type step struct {
 	key           string
 	index         int
 	inMap, inList bool
+	// These are of the trail up to here, and are set when first needed.
+	path  *field.Path
+	place *place
 }
 
 // newTrail has room for the depth of most objects, so that appending allocates nothing.
@@ -23,32 +27,38 @@ func newTrail() trail { return make(trail, 0, 24) }
 
 func (t trail) item(index int) trail { return append(t, step{index: index, inList: true}) }
 
+func (t trail) isInStatus() bool { return len(t) > 0 && t[0].key == "status" }
+
+// path is nil for the root.
 func (t trail) path() *field.Path {
-	var path *field.Path
-	for _, s := range t {
-		switch {
-		case s.inList:
-			path = path.Index(s.index)
-		case s.inMap:
-			path = path.Key(s.key)
-		default:
-			path = fieldpath.Member(path, s.key)
-		}
+	if len(t) == 0 {
+		return nil
 	}
-	return path
+	last, parent := &t[len(t)-1], t[:len(t)-1]
+	switch {
+	case last.path != nil:
+	case last.inList:
+		last.path = parent.path().Index(last.index)
+	case last.inMap:
+		last.path = parent.path().Key(last.key)
+	default:
+		last.path = fieldpath.Member(parent.path(), last.key)
+	}
+	return last.path
 }
 
-// then writes the path, followed by the rest of one that is relative to it.
-func (t trail) then(rest string) string {
-	rest = strings.TrimPrefix(rest, ".")
-	switch {
-	case len(t) == 0:
-		return rest
-	case rest == "" || rest[0] == '[':
-		return t.path().String() + rest
-	default:
-		return t.path().String() + "." + rest
+// trailOf reads a path that a library or a CRD gives relative to some value.
+func trailOf(path string) trail {
+	var steps trail
+	for path = strings.TrimPrefix(path, "."); path != ""; {
+		s := step{inMap: path[0] == '['}
+		s.key, path = fieldpath.Cut(path)
+		if index, err := strconv.ParseUint(s.key, 10, 31); s.inMap && err == nil {
+			s = step{index: int(index), inList: true}
+		}
+		steps = append(steps, s)
 	}
+	return steps
 }
 
 // anyWithin says whether a value, or one at any depth in it, passes the test.

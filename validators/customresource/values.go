@@ -24,41 +24,37 @@ var ruleSchema = &validators.Rule{
 
 // values holds the object to the schema. A status update answers only for the
 // status, except under the strict profile.
-func (c *check) values() {
-	if !c.isStatusUpdate() || c.Profile == validators.Strict {
-		c.value(c.schema, c.object.fields, newTrail())
+func (c *check) values(found func(fault)) {
+	var visit func(n *node, value any, at trail)
+	visit = func(n *node, value any, at trail) {
+		c.StopIfLate()
+		if k := n.ownKeywords(); !k.plainlyAccept(value) {
+			c.weighFaults(k.faults(value), value, at, found)
+		}
+		n.eachChild(value, at, visit)
+	}
+	if !c.WritesStatus() || c.Profile == validators.Strict {
+		visit(c.schema, c.object.fields, newTrail())
 		return
 	}
 	schema, step := c.schema.member("status")
 	if status, isSet := c.object.fields["status"]; isSet && schema != nil {
-		c.value(schema, status, append(newTrail(), step))
+		visit(schema, status, append(newTrail(), step))
 	}
 }
 
-func (c *check) value(n *node, value any, at trail) {
-	if k := n.ownKeywords(); !k.plainlyAccept(value) {
-		for _, f := range k.faults(value, at) {
-			f.ratcheted = c.old != nil && c.unchanged(ratchetedAt(at, c.topDepth(at)))
-			f.uncertain = f.uncertain && c.rounded.within(at)
-			c.add(f)
-		}
+// weighFaults completes the faults of one value, whose trails start at that value.
+func (c *check) weighFaults(faults []fault, value any, at trail, found func(fault)) {
+	if len(faults) == 0 {
+		return
 	}
-	n.eachChild(value, at, c.value)
-}
-
-// topDepth is the length of the trail to the value that the server validates.
-func (c *check) topDepth(at trail) int {
-	if c.isStatusUpdate() && len(at) > 0 && at[0].key == "status" {
-		return 1
+	top := 0
+	if c.WritesStatus() && at.isInStatus() {
+		top = 1
 	}
-	return 0
-}
-
-// ratchetedAt is the place that must be unchanged for a fault to be forgiven. For a
-// kind or apiVersion at the top of what the server validates, that is the top itself.
-func ratchetedAt(at trail, top int) trail {
-	if len(at) > top && (at[top].key == "kind" || at[top].key == "apiVersion") {
-		return at[:top]
+	ratcheted, rounded := c.ratchets(at, top), c.rounded && anyWithin(value, isHugeInteger)
+	for _, f := range faults {
+		f.at, f.ratcheted, f.uncertain = append(at, f.at...), ratcheted, f.uncertain && rounded
+		found(f)
 	}
-	return at
 }

@@ -55,7 +55,7 @@ func (c *check) served() (bool, error) {
 	if c.version.Deprecated {
 		c.Invalid(ruleDeprecatedVersion, apiVersion, "%s is deprecated; %s", c.Kind.Version, cmp.Or(c.version.DeprecationWarning, c.otherVersions()))
 	}
-	if c.isStatusUpdate() && c.version.Subresources.Status == nil {
+	if c.WritesStatus() && c.version.Subresources.Status == nil {
 		c.Forbidden(ruleStatusSubresource, field.NewPath("status"), "%s has no status subresource in %s; update the whole object", c.crd, c.Kind.Version)
 	}
 	return true, nil

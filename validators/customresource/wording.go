@@ -12,8 +12,6 @@ import (
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	openapierrors "k8s.io/kube-openapi/pkg/validation/errors"
-
-	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
 )
 
 const mustBeSet = "must be set"
@@ -27,16 +25,16 @@ var typeWords = map[string]string{
 	"string":  "a string",
 }
 
-// faults asks the server's validator, and gives its errors real paths and messages
-// without the value. Those that could rest on an integer's last digits are uncertain.
-func (k *keywords) faults(value any, at trail) []fault {
+// faults asks the server's validator, and gives its errors trails from the value and
+// messages without it. Those that could rest on an integer's last digits are uncertain.
+func (k *keywords) faults(value any) []fault {
 	var faults []fault
 	for _, err := range k.server().Validate(value).Errors {
 		var f fault
 		if keyword, isKeyword := errors.AsType[*openapierrors.Validation](err); isKeyword {
-			f = k.keywordFault(keyword, value, at)
+			f = k.keywordFault(keyword, value)
 		} else {
-			f = k.pathlessFault(err.Error(), at)
+			f = k.pathlessFault(err.Error())
 		}
 		if f.rule == wrongType {
 			// The other errors about such a value only mislead.
@@ -48,9 +46,9 @@ func (k *keywords) faults(value any, at trail) []fault {
 	return faults
 }
 
-func (k *keywords) keywordFault(err *openapierrors.Validation, value any, at trail) fault {
+func (k *keywords) keywordFault(err *openapierrors.Validation, value any) fault {
 	rest := strings.TrimPrefix(err.Name, self)
-	f := fault{rule: ruleSchema, kind: field.ErrorTypeInvalid, at: at.then(rest)}
+	f := fault{rule: ruleSchema, kind: field.ErrorTypeInvalid, at: trailOf(rest)}
 	// The library's message is "NAME in body DEMAND".
 	demand := strings.TrimPrefix(err.Error(), err.Name+" in body ")
 	f.message = strings.Replace(demand, "should", "must", 1)
@@ -72,7 +70,7 @@ func (k *keywords) keywordFault(err *openapierrors.Validation, value any, at tra
 	case openapierrors.RequiredFailCode:
 		f.kind, f.message = field.ErrorTypeRequired, mustBeSet
 		if name := strings.TrimPrefix(rest, "."); slices.Contains(k.limits.Required, name) {
-			f.at = fieldpath.Member(at.path(), name).String()
+			f.at = trail{{key: name}}
 		} else {
 			f.message += k.orAnAlternative()
 		}
@@ -98,11 +96,11 @@ func (k *keywords) keywordFault(err *openapierrors.Validation, value any, at tra
 
 // pathlessFault words the errors that the server reports with no field: a number that
 // does not fit its format, and the verdict of allOf, anyOf, oneOf or not.
-func (k *keywords) pathlessFault(message string, at trail) fault {
-	f := fault{rule: ruleSchema, kind: field.ErrorTypeInvalid, at: at.then("")}
+func (k *keywords) pathlessFault(message string) fault {
+	f := fault{rule: ruleSchema, kind: field.ErrorTypeInvalid}
 	if quoted, err := strconv.QuotedPrefix(message); err == nil {
 		name, _ := strconv.Unquote(quoted)
-		f.at, message = at.then(strings.TrimPrefix(name, self)), message[len(quoted):]
+		f.at, message = trailOf(strings.TrimPrefix(name, self)), message[len(quoted):]
 	}
 	switch {
 	case strings.Contains(message, "(allOf)"):

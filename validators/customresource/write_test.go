@@ -31,6 +31,9 @@ func TestRatcheting(t *testing.T) {
 	old := queue(t, tooLong)
 	scaled := update(old, queue(t, tooLong, "spec.replicas: 4"))
 	expect(t, judge(scaled), "valid; warn schema spec.retentionHours old", "tolerated in this update: must be less than or equal to 720")
+	if warning := judge(scaled).Warnings[0]; !warning.Ratcheted {
+		t.Errorf("not marked as ratcheted: %+v", warning)
+	}
 	expect(t, judge(with(strict, scaled)), "invalid; schema spec.retentionHours old")
 	expect(t, judge(update(old, queue(t, "spec.retentionHours: 998"))), "invalid; schema spec.retentionHours")
 	expect(t, judge(stored(old)), "invalid; schema spec.retentionHours")
@@ -59,7 +62,10 @@ func TestWhatTheServerFillsIn(t *testing.T) {
 	expect(t, judge(create(queue(t, "metadata.generation: -1\nmetadata.managedFields: [{operation: Guess}]"))), "valid")
 
 	expect(t, judge(create(queue(t, "metadata: {generateName: "+strings.Repeat("a", 252)+"-}"))), "valid")
-	expect(t, judge(create(queue(t, "metadata: {generateName: Orders-}"))), "invalid; metadata metadata.generateName; metadata metadata.name")
+	expect(t, judge(create(queue(t, "metadata: {generateName: Orders-}"))), "invalid; metadata metadata.generateName")
+
+	const owner = "{apiVersion: v1, kind: Pod, name: a, uid: a, controller: true}"
+	expect(t, judge(create(queue(t, "metadata.ownerReferences: ["+owner+", "+owner+"]"))), "valid")
 }
 
 func TestAClusterScopedObjectLosesItsNamespace(t *testing.T) {

@@ -21,17 +21,16 @@ test_other_groups_are_left_alone if {
 	}
 }
 
-violations_of_warning(message, parameters) := found if {
-	warning := {"rule": "customresource/schema", "field": "spec.size", "message": message, "preexisting": true}
+violations_of_warning(ratcheted, parameters) := found if {
+	warning := {"rule": "customresource/schema", "field": "spec.size", "message": "must be set", "preexisting": true, "ratcheted": ratcheted}
 	reply := {"responses": [["k", {"result": "valid", "warnings": [warning]}]], "errors": [], "status_code": 200, "system_error": ""}
 	review := {"operation": "UPDATE", "kind": {"group": "example.com"}, "object": {"spec": 2}, "oldObject": {"spec": 1}}
 	found := count(fieldgatecustomresource.violation) with input as {"review": review, "parameters": parameters} with external_data as reply
 }
 
 test_a_ratcheted_fault_is_refused_only_if_no_old_fault_is_allowed if {
-	ratcheted := "tolerated in this update: must be set"
-	violations_of_warning(ratcheted, {}) == 0
-	violations_of_warning(ratcheted, {"allowPreexisting": false}) == 1
-	violations_of_warning(ratcheted, {"allowPreexisting": false, "reportWarnings": true}) == 1
-	violations_of_warning("v1 is deprecated", {"allowPreexisting": false}) == 0
+	violations_of_warning(true, {}) == 0
+	violations_of_warning(true, {"allowPreexisting": false}) == 1
+	violations_of_warning(true, {"allowPreexisting": false, "reportWarnings": true}) == 1
+	violations_of_warning(false, {"allowPreexisting": false}) == 0
 }
