@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/fields"
@@ -12,14 +11,13 @@ import (
 
 	"github.com/fieldgate/fieldgate/internal/report"
 	"github.com/fieldgate/fieldgate/internal/scan/audit"
-	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/knative"
 )
 
 type auditCommand struct {
 	connection connectionFlags
 	review     reviewFlags
-	output     outputFlag
+	output     outputFlags
 	options    audit.Options
 }
 
@@ -31,16 +29,16 @@ func newAuditCommand() *cobra.Command {
 		Long: `Check every stored object that a validator judges, with the cluster's own CRDs and Knative
 settings. It only reads, never reads Secrets, and needs neither Gatekeeper nor the provider.
 
---candidate-crds and a validator's parameter in --set describe a planned change. The report
-then sets apart what is newly broken.
+--candidate and a validator's parameter in --set describe a planned change. The report then
+sets apart what is newly broken.
 
-Exit status: 0 nothing is invalid, 1 something is invalid, 2 misuse or something could not be
-checked.`,
+Exit status: 0 passed, 1 something is invalid, or what --fail-on names, 2 misuse or something
+could not be checked.`,
 		Example: `  # What is invalid today, as a page to send to the teams
   fieldgate audit -o html > audit.html
 
   # What will be invalid after a change
-  fieldgate audit --candidate-crds new-crds/
+  fieldgate audit --candidate new-crds/ --fail-on new
   fieldgate audit --set shoot.kubernetesVersion=1.36
   fieldgate audit --set knative.features.kubernetes.podspec-nodeselector=disabled
 
@@ -61,15 +59,12 @@ checked.`,
 }
 
 func (c *auditCommand) run(command *cobra.Command, _ []string) error {
-	set, err := describingSet()
+	change, err := c.complete(command)
 	if err != nil {
 		return err
 	}
-	change, err := c.complete(command, set)
-	if err != nil {
-		return err
-	}
-	results, err := c.output.newReport(command, set, report.Options{Grouped: true, Change: change})
+	c.output.gate.OnlyChangeIsNew = change != ""
+	results, err := c.output.newResults(command, c.options.World.Set(), report.Options{Grouped: true, Change: change})
 	if err != nil {
 		return err
 	}
@@ -87,10 +82,10 @@ func (c *auditCommand) run(command *cobra.Command, _ []string) error {
 }
 
 // complete fills the options from the flags, and returns the planned change in words.
-func (c *auditCommand) complete(command *cobra.Command, set *validators.Set) (change string, err error) {
+func (c *auditCommand) complete(command *cobra.Command) (change string, err error) {
 	o := &c.options
 	o.Namespace = c.connection.chosenNamespace()
-	o.Validator, o.CRDs, o.CandidateCRDs = c.review.validator, c.review.crds, c.review.candidateCRDs
+	o.Related, o.Stdin = c.review.related, command.InOrStdin()
 	if _, err := labels.Parse(o.LabelSelector); err != nil {
 		return "", fmt.Errorf("--selector: %w", err)
 	}
@@ -100,15 +95,11 @@ func (c *auditCommand) complete(command *cobra.Command, set *validators.Set) (ch
 	if o.PageSize < 0 {
 		return "", errors.New("--chunk-size must not be negative")
 	}
-	if o.Now, err = c.review.clock(); err != nil {
-		return "", err
-	}
 	// Of the formats, only JSON is written while the audit runs, and so could meet the progress line.
 	stdout, _ := command.OutOrStdout().(*os.File)
 	if stderr, _ := command.ErrOrStderr().(*os.File); isTerminal(stderr) && (c.output.format != "json" || !isTerminal(stdout)) {
 		o.Progress = stderr
 	}
-	parameters, err := c.review.parameters(command.Context(), set)
-	o.Parameters, o.ParametersToday = parameters.planned, parameters.today
-	return strings.Join(parameters.change, " "), err
+	o.Judge, change, err = c.review.judge(command.Context())
+	return change, err
 }

@@ -19,7 +19,7 @@ import (
 
 type checkCommand struct {
 	review  reviewFlags
-	output  outputFlag
+	output  outputFlags
 	options check.Options
 }
 
@@ -33,8 +33,8 @@ func newCheckCommand() *cobra.Command {
 A document with metadata.uid is judged as a stored object, and any other as a manifest to
 create. CRDs, Namespaces and Knative's ConfigMaps among the inputs count wherever they stand.
 
-Exit status: 0 nothing is invalid, 1 something is invalid or violates a constraint, 2 misuse,
-no Kubernetes object in the input, or something could not be checked.`,
+Exit status: 0 passed, 1 something is invalid or violates a constraint, or what --fail-on names,
+2 misuse, no Kubernetes object in the input, or something could not be checked.`,
 		Example: `  # A folder of manifests, with the CRDs of its custom resources
   fieldgate check deploy/ --crds crds/
 
@@ -43,6 +43,9 @@ no Kubernetes object in the input, or something could not be checked.`,
 
   # A change, as an update of what is in the cluster
   fieldgate check shoot.yaml --old <(kubectl get -f shoot.yaml -o yaml)
+
+  # Only what new CRDs would break
+  fieldgate check deploy/ --crds crds/ --candidate new-crds/ --fail-on new
 
   # Which Deployments could become Knative Services
   fieldgate check deploy/ --validator knative
@@ -64,14 +67,16 @@ no Kubernetes object in the input, or something could not be checked.`,
 }
 
 func (c *checkCommand) run(command *cobra.Command, paths []string) error {
-	set, err := describingSet()
+	judge, change, err := c.review.judge(command.Context())
 	if err != nil {
 		return err
 	}
-	if err := c.complete(command, paths, set); err != nil {
+	c.options.Judge = judge
+	if err := c.complete(command, paths, judge.World.Set()); err != nil {
 		return err
 	}
-	results, err := c.output.newReport(command, set, report.Options{Policies: len(c.options.Policies) > 0})
+	c.output.gate.OnlyChangeIsNew = change != "" && len(c.options.Old) == 0
+	results, err := c.output.newResults(command, judge.World.Set(), report.Options{Policies: len(c.options.Policies) > 0, Change: change})
 	if err != nil {
 		return err
 	}
@@ -85,29 +90,30 @@ func (c *checkCommand) run(command *cobra.Command, paths []string) error {
 		return status
 	}
 	switch {
-	case results.Violations > 0:
+	case results.Violations > 0 && !command.Flags().Changed("fail-on"):
+		// A constraint that refuses an object for want of a verdict has done its job.
 		return exitInvalid
-	case results.Judged() > 0 || len(results.SkippedKinds) > 0 && len(c.options.Policies) > 0:
-		return status
-	case len(results.SkippedKinds) == 0:
+	case results.Judged() > 0:
+	case results.Summary.Skipped == results.NotKubernetes:
 		return fmt.Errorf("nothing to check: found no Kubernetes object in %s", strings.Join(c.options.Paths, ", "))
+	case len(c.options.Policies) == 0:
+		command.PrintErrln("fieldgate: warning: nothing was checked, as every object was skipped; custom resources need their CRDs, from --crds")
 	}
-	command.PrintErrln("fieldgate: warning: nothing was checked, as every object was skipped; custom resources need their CRDs, from --crds")
-	return nil
+	return status
 }
 
 // complete fills the options from the flags, and refuses those that cannot work together.
-func (c *checkCommand) complete(command *cobra.Command, paths []string, set *validators.Set) (err error) {
+func (c *checkCommand) complete(command *cobra.Command, paths []string, set *validators.Set) error {
 	o := &c.options
-	o.Paths, o.Stdin = paths, command.InOrStdin()
-	o.Validator, o.CRDs, o.CandidateCRDs = c.review.validator, c.review.crds, c.review.candidateCRDs
+	o.Paths, o.Related, o.Stdin = paths, c.review.related, command.InOrStdin()
 	if len(paths) == 0 {
 		if stdin, _ := o.Stdin.(*os.File); isTerminal(stdin) {
 			return errors.New("name the files or folders to check, or - for standard input")
 		}
 		o.Paths = []string{input.Stdin}
 	}
-	readers := slices.DeleteFunc([][]string{o.Paths, o.CRDs, o.CandidateCRDs, o.Old, o.Policies}, func(paths []string) bool {
+	sources := [][]string{o.Paths, o.Old, o.Policies, o.Related.With, o.Related.CRDs, o.Related.Candidate, o.Related.CandidateCRDs}
+	readers := slices.DeleteFunc(sources, func(paths []string) bool {
 		return !slices.Contains(paths, input.Stdin)
 	})
 	switch {
@@ -120,12 +126,7 @@ func (c *checkCommand) complete(command *cobra.Command, paths []string, set *val
 	case o.SubResource != "" && len(o.Old) == 0:
 		return errors.New("--subresource needs --old, as a write to a subresource is an update")
 	}
-	if o.Now, err = c.review.clock(); err != nil {
-		return err
-	}
-	parameters, err := c.review.parameters(command.Context(), set)
-	o.Parameters = parameters.planned
-	return err
+	return nil
 }
 
 func subResources(set *validators.Set) []string {

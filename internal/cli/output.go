@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -9,23 +11,40 @@ import (
 
 	"github.com/fieldgate/fieldgate/internal/report"
 	"github.com/fieldgate/fieldgate/internal/scan"
+	"github.com/fieldgate/fieldgate/internal/text/suggest"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
-// outputFlag is the -o of check, audit and report.
-type outputFlag struct{ format string }
-
-func (f *outputFlag) register(command *cobra.Command) {
-	command.Flags().StringVarP(&f.format, "output", "o", "text", "`format`: "+strings.Join(report.Formats, ", "))
-	completeWith(command, "output", report.Formats...)
+// outputFlags say how check, audit and report show their results, and which fail the run.
+type outputFlags struct {
+	format string
+	gate   scan.Gate
 }
 
-func (f *outputFlag) newReport(command *cobra.Command, set *validators.Set, options report.Options) (*scan.Results, error) {
+func (f *outputFlags) register(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVarP(&f.format, "output", "o", "text", "`format`: "+strings.Join(report.Formats, ", "))
+	flags.StringSliceVar(&f.gate.FailOn, "fail-on", []string{scan.FailOnInvalid}, "`list` of what exits 1: "+strings.Join(scan.FailOnChoices, ", "))
+	flags.StringSliceVar(&f.gate.SkipKinds, "skip-kind", nil, "leave out this `KIND[.GROUP]`; repeatable")
+	completeWith(command, "output", report.Formats...)
+	completeWith(command, "fail-on", scan.FailOnChoices...)
+}
+
+func (f *outputFlags) newResults(command *cobra.Command, set *validators.Set, options report.Options) (*scan.Results, error) {
+	if len(f.gate.FailOn) == 0 {
+		// An unset variable in a pipeline must not turn the gate off.
+		return nil, fmt.Errorf("--fail-on needs one or more of %s", strings.Join(scan.FailOnChoices, ", "))
+	}
+	for i, choice := range f.gate.FailOn {
+		if f.gate.FailOn[i] = strings.TrimSpace(choice); !slices.Contains(scan.FailOnChoices, f.gate.FailOn[i]) {
+			return nil, fmt.Errorf("unknown value %q for --fail-on; %s", choice, suggest.Choice(choice, scan.FailOnChoices))
+		}
+	}
 	options.Command, options.Version, options.Rules = command.Name(), command.Root().Version, allRules(set)
 	stdout, _ := command.OutOrStdout().(*os.File)
 	options.Colour = isTerminal(stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	sink, err := report.New(f.format, command.OutOrStdout(), options)
-	return scan.NewResults(sink), err
+	return scan.NewResults(sink, f.gate), err
 }
 
 func isTerminal(file *os.File) bool {
@@ -40,7 +59,7 @@ func conclude(results *scan.Results) error {
 	switch {
 	case results.Summary.Unchecked > 0:
 		return exitTrouble
-	case results.Summary.Invalid > 0 || results.Cut > 0:
+	case results.Failed():
 		return exitInvalid
 	}
 	return nil

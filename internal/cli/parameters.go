@@ -7,12 +7,15 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/rules/example"
+	"github.com/fieldgate/fieldgate/internal/scan"
+	"github.com/fieldgate/fieldgate/internal/world"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
@@ -20,13 +23,12 @@ import (
 type reviewFlags struct {
 	validator, profile, now string
 	settings                []string
-	crds, candidateCRDs     []string
+	related                 world.Paths
 }
 
 func (f *reviewFlags) register(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringArrayVar(&f.crds, "crds", nil, "file or folder of CRDs to judge custom resources by; repeatable")
-	flags.StringArrayVar(&f.candidateCRDs, "candidate-crds", nil, "file or folder of CRDs that will replace the installed ones; repeatable")
+	f.related.Register(flags)
 	flags.StringVar(&f.validator, "validator", "", "ask only this validator (default: all that claim the kind)")
 	flags.StringVar(&f.profile, "profile", "", "rules to apply: upstream, recommended (the default) or strict")
 	flags.StringArrayVar(&f.settings, "set", nil, "`KEY=VALUE` of profile, exempt, unknownFields or VALIDATOR.PARAMETER[.KEY]; repeatable")
@@ -45,6 +47,24 @@ func (f *reviewFlags) clock() (func() time.Time, error) {
 		return nil, fmt.Errorf("--now %q is not a time such as 2026-01-02T15:04:05Z", f.now)
 	}
 	return func() time.Time { return now }, nil
+}
+
+// judge also returns the planned change in words, if there is one.
+func (f *reviewFlags) judge(ctx context.Context) (judge scan.Judge, change string, err error) {
+	now, err := f.clock()
+	if err != nil {
+		return judge, "", err
+	}
+	set, err := builtin.NewSet(builtin.Options{Now: now})
+	if err != nil {
+		return judge, "", err
+	}
+	p, err := f.parameters(ctx, set)
+	judge = scan.Judge{World: world.New(set), Validator: f.validator, Scenario: scan.Scenario{Parameters: p.planned}}
+	if len(p.change) > 0 {
+		judge.Scenario.Planned, judge.Today = true, &scan.Scenario{Parameters: p.today}
+	}
+	return judge, strings.Join(p.change, " "), err
 }
 
 // parameters are those of every review of a run.
@@ -74,14 +94,15 @@ func (f *reviewFlags) parameters(ctx context.Context, set *validators.Set) (para
 		}
 	}
 	switch crds := string(values["crds"]); {
-	case crds == `"candidate"` && len(f.candidateCRDs) == 0:
+	case crds == `"candidate"` && len(f.related.CandidateCRDs)+len(f.related.Candidate) == 0:
 		return p, errors.New("--set customresource.crds=candidate needs --candidate-crds")
-	case len(f.candidateCRDs) > 0 && f.validator != "" && f.validator != "customresource":
+	case len(f.related.CandidateCRDs) > 0 && f.validator != "" && f.validator != "customresource":
 		return p, fmt.Errorf("--candidate-crds has no effect with --validator %s", f.validator)
-	case crds == "" && len(f.candidateCRDs) > 0:
-		values["crds"] = mustMarshal("candidate")
 	}
-	for _, path := range f.candidateCRDs {
+	for _, path := range f.related.Candidate {
+		p.change = append(p.change, "--candidate "+path)
+	}
+	for _, path := range f.related.CandidateCRDs {
 		p.change = append(p.change, "--candidate-crds "+path)
 	}
 

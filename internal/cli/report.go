@@ -13,7 +13,7 @@ import (
 
 type reportCommand struct {
 	connection  connectionFlags
-	output      outputFlag
+	output      outputFlags
 	export      string
 	constraints []string
 }
@@ -29,7 +29,8 @@ They come from the status of the cluster's constraints, which keeps only some; t
 how many were cut. With --export they come in full from Gatekeeper's disk export, and no
 cluster is contacted.
 
-Exit status: 0 no violation, 1 some violation, 2 misuse, or the audit is missing or incomplete.`,
+Exit status: 0 passed, 1 some violation, or what --fail-on names, 2 misuse,
+or the audit is missing or incomplete.`,
 		Example: `  # From the constraints' status, leaving out other policies
   fieldgate report --constraint 'Fieldgate*'
 
@@ -55,7 +56,7 @@ func (c *reportCommand) run(command *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	results, err := c.output.newReport(command, set, report.Options{Grouped: true, FindingsOnly: true, Policies: true})
+	results, err := c.output.newResults(command, set, report.Options{Grouped: true, FindingsOnly: true, Policies: true})
 	if err != nil {
 		return err
 	}
@@ -63,11 +64,7 @@ func (c *reportCommand) run(command *cobra.Command, _ []string) error {
 	if err := c.read(command, audit); err != nil {
 		return err
 	}
-	status := conclude(results)
-	if status == nil && results.Violations > 0 {
-		return exitInvalid
-	}
-	return status
+	return conclude(results)
 }
 
 func (c *reportCommand) read(command *cobra.Command, audit *violations.Audit) error {

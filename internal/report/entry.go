@@ -43,10 +43,11 @@ const (
 type entry struct {
 	severity             severity
 	rule, field, message string
+	fingerprint          string
 	line                 int
 	source               string
 	isNew, preexisting   bool
-	// violations are those that repeat the message, each in words.
+	// violations are those that repeat the finding, each in words.
 	violations []string
 	// constraint stands in for the rule of a violation that repeats no finding.
 	constraint string
@@ -61,44 +62,61 @@ func joinPresent(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
+// level is the severity in words.
+func (e entry) level() string {
+	if e.isNew {
+		return "new " + string(e.severity)
+	}
+	return string(e.severity)
+}
+
+// subject is what an entry is about. A violation joins the entry with its subject.
+type subject struct {
+	finding           validators.Finding
+	reason, violation string
+}
+
+func subjectOf(f validators.Finding) subject {
+	if f.Fingerprint != "" {
+		f = validators.Finding{Fingerprint: f.Fingerprint}
+	}
+	return subject{finding: f}
+}
+
 func entriesOf(r *scan.Result) []entry {
 	var entries []entry
+	bySubject := map[subject]int{}
+	add := func(about subject, e entry) {
+		bySubject[about], entries = len(entries), append(entries, e)
+	}
 	if r.Result == validators.Unchecked {
-		entries = append(entries, entry{severity: severityUnchecked, message: shown(r.Reason), line: r.Line, source: shown(r.Source)})
+		add(subject{reason: r.Reason}, entry{severity: severityUnchecked, message: shown(r.Reason), line: r.Line, source: shown(r.Source)})
 	}
-	for _, finding := range r.Errors {
-		entries = append(entries, entryOf(r, finding, severityError))
+	for _, f := range r.Errors {
+		add(subjectOf(f.Finding), entryOf(r, f, severityError))
 	}
-	for _, finding := range r.Warnings {
-		entries = append(entries, entryOf(r, finding, severityWarning))
-	}
-	if len(r.Violations) == 0 {
-		return entries
-	}
-
-	bySentence := map[string]int{}
-	for i, e := range entries {
-		bySentence[e.sentence()] = i
-		bySentence[e.rule+": "+e.field+": "+e.message] = i
+	for _, f := range r.Warnings {
+		add(subjectOf(f.Finding), entryOf(r, f, severityWarning))
 	}
 	for _, v := range r.Violations {
-		message := shown(v.Message)
-		i, repeats := bySentence[message]
-		if r.Result == validators.Unchecked && r.Reason != "" && strings.HasSuffix(v.Message, r.Reason) {
-			i, repeats = 0, true
+		about := subject{violation: v.Message}
+		if v.Details.IsFinding() {
+			about = subjectOf(v.Details.Finding)
+		} else if v.Details.Result == validators.Unchecked {
+			about = subject{reason: v.Details.Reason}
 		}
-		if !repeats {
-			i, bySentence[message] = len(entries), len(entries)
-			entries = append(entries, entry{severity: severityViolation, message: message, line: r.Line, constraint: shown(v.Constraint)})
+		if _, repeats := bySubject[about]; !repeats {
+			add(about, entry{severity: severityViolation, message: shown(v.Message), line: r.Line, constraint: shown(v.Constraint)})
 		}
-		entries[i].violations = append(entries[i].violations, shown(fmt.Sprintf("violates %s: %s at %s", v.Constraint, v.Action, v.EnforcementPoint)))
+		e := &entries[bySubject[about]]
+		e.violations = append(e.violations, shown(fmt.Sprintf("violates %s: %s at %s", v.Constraint, v.Action, v.EnforcementPoint)))
 	}
 	return entries
 }
 
 func entryOf(r *scan.Result, f scan.Finding, level severity) entry {
 	return entry{
-		severity: level, rule: shown(f.Rule), field: shown(f.Field), message: shown(f.Message),
+		severity: level, rule: shown(f.Rule), field: shown(f.Field), message: shown(f.Message), fingerprint: f.Fingerprint,
 		line: cmp.Or(f.Line, r.Line), source: shown(f.Source), isNew: f.New, preexisting: f.Preexisting,
 	}
 }

@@ -49,11 +49,7 @@ func (j *junitFormat) Add(r *scan.Result) error {
 	entries := entriesOf(r)
 	var details strings.Builder
 	for _, e := range entries {
-		level := string(e.severity)
-		if e.isNew {
-			level = "new " + level
-		}
-		fmt.Fprintln(&details, joinPresent(": ", place(r, e.line), level, e.sentence()))
+		fmt.Fprintln(&details, joinPresent(": ", place(r, e.line), e.level(), e.sentence()))
 		for _, violation := range e.violations {
 			fmt.Fprintln(&details, "  "+violation)
 		}

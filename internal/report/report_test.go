@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -15,12 +16,12 @@ import (
 )
 
 func finding(field, message string, line int) []scan.Finding {
-	return []scan.Finding{{Finding: validators.Finding{Field: field, Rule: "a/size", Message: message}, Line: line, Source: "  size: 7"}}
+	return []scan.Finding{{Finding: validators.Finding{Field: field, Rule: "a/size", Message: message, Fingerprint: fmt.Sprint("at", line)}, Line: line, Source: "  size: 7"}}
 }
 
 var results = []scan.Result{
 	{File: "my dir/a.yaml", Line: 1, Kind: "Loaf", Namespace: "shop", Name: "big", Result: validators.Invalid, Errors: finding("spec.size", "at most 5", 7),
-		Violations: []scan.Violation{{Constraint: "sizes", EnforcementPoint: "audit", Action: "dryrun", Message: "a/size: spec.size: at most 5"}, {Constraint: "owners", EnforcementPoint: "audit", Action: "warn", Message: "needs an owner"}}},
+		Violations: []scan.Violation{{Constraint: "sizes", EnforcementPoint: "audit", Action: "dryrun", Message: "in other words", Details: scan.Details{Finding: validators.Finding{Rule: "a/size", Message: "any", Fingerprint: "at7"}}}, {Constraint: "owners", EnforcementPoint: "audit", Action: "warn", Message: "needs an owner"}}},
 	{File: "b.yaml", Line: 1, Kind: "Loaf", Name: "odd", Result: validators.Valid, Warnings: finding("spec.size", "better even", 4)},
 	{File: "b.yaml", Line: 9, Result: validators.Unchecked, Reason: "syntax error"},
 	{File: "c.yaml", Line: 1, APIVersion: "apps/v1", Kind: "Deployment", Name: "web", Result: validators.Skipped},
@@ -31,7 +32,7 @@ func write(t *testing.T, format string, options Options, results ...scan.Result)
 	var out strings.Builder
 	options.Rules = []*validators.Rule{{ID: "a/size", Summary: "The size fits."}}
 	sink, err := New(format, &out, options)
-	report := scan.NewResults(sink)
+	report := scan.NewResults(sink, scan.Gate{})
 	for _, result := range results {
 		err = errors.Join(err, report.Add(result))
 	}
@@ -103,6 +104,46 @@ func TestSARIF(t *testing.T) {
 	}
 }
 
+func TestSARIFKeepsPatternsAndMakesNoLinks(t *testing.T) {
+	for message, want := range map[string]string{
+		`must match '^[a-z]([-a-z]*[a-z])?(\.[0-9](ms|s)){2}$'`: `must match '^[a-z]([-a-z]*[a-z])?(\.[0-9](ms|s)){{2}}$'`,
+		`"[sign in](https://example.com)" is no name`:           `"\[sign in\](https://example.com)" is no name`,
+		`[a\](//example.com)`:                                   `\[a\\\](//example.com)`,
+		`[here](1)`:                                             `\[here\](1)`,
+	} {
+		log, err := sarif.FromString(write(t, "sarif", Options{}, scan.Result{Errors: finding("", message, 1)}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := *log.Runs[0].Results[0].Message.Text; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestSARIFFingerprintsFollowTheObjectAndNotItsFile(t *testing.T) {
+	moved, other := results[1], results[1]
+	moved.File, other.Name = "elsewhere.yaml", "other"
+	log, err := sarif.FromString(write(t, "sarif", Options{}, results[1], moved, other))
+	if err != nil {
+		t.Fatal(err)
+	}
+	found := log.Runs[0].Results
+	if first := found[0].PartialFingerprints; !cmp.Equal(first, found[1].PartialFingerprints) || cmp.Equal(first, found[2].PartialFingerprints) {
+		t.Errorf("got %v, %v and %v", first, found[1].PartialFingerprints, found[2].PartialFingerprints)
+	}
+}
+
+func TestEveryFormatSaysThatFindingsWereLeftOut(t *testing.T) {
+	cut := results[1]
+	cut.Truncated = true
+	for _, format := range Formats {
+		if text := write(t, format, Options{}, cut); !strings.Contains(strings.ToLower(text), "truncated") {
+			t.Errorf("%s: %s", format, text)
+		}
+	}
+}
+
 func TestJUnit(t *testing.T) {
 	var suites struct {
 		Tests    int         `xml:"tests,attr"`
@@ -152,7 +193,7 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("disk full") }
 func TestAFailedWriteIsAnError(t *testing.T) {
 	for _, format := range Formats {
 		sink, _ := New(format, fullDisk{}, Options{})
-		report := scan.NewResults(sink)
+		report := scan.NewResults(sink, scan.Gate{})
 		if errors.Join(report.Add(results[0]), report.Close()) == nil {
 			t.Errorf("%s: no error", format)
 		}

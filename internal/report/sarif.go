@@ -3,10 +3,12 @@ package report
 import (
 	"bufio"
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/owenrumney/go-sarif/v2/sarif"
@@ -16,8 +18,21 @@ import (
 
 const projectURL = "https://github.com/fieldgate/fieldgate"
 
-// sarifText keeps a viewer from reading text as placeholders or links.
-var sarifText = strings.NewReplacer("{", "{{", "}", "}}", "](", "] (")
+var (
+	// linkTarget is the end of an embedded link, which leads to a URI or a location's number.
+	linkTarget      = regexp.MustCompile(`\]\(\s*<?([a-zA-Z][a-zA-Z0-9+.-]*:|//|[0-9]+\))`)
+	escapedBrackets = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
+	escapedBraces   = strings.NewReplacer("{", "{{", "}", "}}")
+)
+
+// sarifText keeps a viewer from reading text as placeholders or links (SARIF 2.1.0,
+// 3.11.5 and 3.11.6). Brackets that make no link, as in a pattern, stay as they are.
+func sarifText(text string) string {
+	if linkTarget.MatchString(text) {
+		text = escapedBrackets.Replace(text)
+	}
+	return escapedBraces.Replace(text)
+}
 
 type sarifFormat struct {
 	out *bufio.Writer
@@ -42,8 +57,13 @@ func (s *sarifFormat) Add(r *scan.Result) error {
 		result := sarif.NewRuleResult(e.ruleName()).
 			WithRuleIndex(s.describe(e)).
 			WithLevel(level).
-			WithMessage(sarif.NewTextMessage(sarifText.Replace(message))).
+			WithMessage(sarif.NewTextMessage(sarifText(message))).
 			WithLocations([]*sarif.Location{sarifLocation(r, e)})
+		if e.fingerprint != "" {
+			// A finding's own fingerprint is unique only within its object.
+			sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{r.GroupKind().String(), r.Namespace, r.Name, e.fingerprint}))
+			result.PartialFingerprints = map[string]any{"fieldgateFinding/v1": fmt.Sprintf("%x", sum[:16])}
+		}
 		if s.Change != "" && e.rule != "" {
 			result.WithBaselineState(map[bool]string{true: "new", false: "unchanged"}[e.isNew])
 		}
@@ -58,9 +78,9 @@ func (s *sarifFormat) describe(e entry) int {
 	if _, listed := s.ruleIndex[id]; !listed {
 		summary, why := s.explain(e)
 		rule := sarif.NewRule(id).
-			WithShortDescription(sarif.NewMultiformatMessageString(sarifText.Replace(summary))).
-			WithFullDescription(sarif.NewMultiformatMessageString(sarifText.Replace(cmp.Or(why, summary)))).
-			WithTextHelp(sarifText.Replace(joinPresent(" ", summary, why)))
+			WithShortDescription(sarif.NewMultiformatMessageString(sarifText(summary))).
+			WithFullDescription(sarif.NewMultiformatMessageString(sarifText(cmp.Or(why, summary)))).
+			WithTextHelp(sarifText(joinPresent(" ", summary, why)))
 		s.ruleIndex[id] = len(s.run.Tool.Driver.Rules)
 		s.run.Tool.Driver.Rules = append(s.run.Tool.Driver.Rules, rule)
 	}
@@ -94,7 +114,7 @@ func fileURI(path string) string {
 func (s *sarifFormat) Finish(totals *scan.Totals) error {
 	invocation := s.run.AddInvocation(totals.Summary.Unchecked == 0)
 	for _, remark := range remarks(totals) {
-		invocation.AddTToolExecutionNotification(sarif.NewNotification().WithLevel("note").WithTextMessage(sarifText.Replace(remark)))
+		invocation.AddTToolExecutionNotification(sarif.NewNotification().WithLevel("note").WithTextMessage(sarifText(remark)))
 	}
 	log, err := sarif.New(sarif.Version210)
 	if err != nil {

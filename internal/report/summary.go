@@ -42,6 +42,12 @@ func remarks(t *scan.Totals) []string {
 	if t.NotKubernetes > 0 {
 		lines = append(lines, "Skipped, as not Kubernetes objects: "+plural(t.NotKubernetes, "document"))
 	}
+	if t.LeftOut > 0 {
+		lines = append(lines, "Skipped, as --skip-kind names them: "+plural(t.LeftOut, "object"))
+	}
+	if t.Truncated > 0 {
+		lines = append(lines, "Truncated, as there are too many findings to list: "+plural(t.Truncated, "object"))
+	}
 	for _, note := range t.Notes {
 		lines = append(lines, "Note: "+shown(note))
 	}

@@ -45,7 +45,10 @@ func (t *textFormat) Add(r *scan.Result) error {
 	t.wrote = true
 	for _, e := range entries {
 		if t.Grouped {
-			t.held = append(t.held, groupedEntry{e, t.sectionOf(r, e), shown(r.Namespace), label(r)})
+			section := t.sectionOf(r, e)
+			// The section's title says it.
+			e.isNew = false
+			t.held = append(t.held, groupedEntry{e, section, shown(r.Namespace), label(r)})
 			continue
 		}
 		t.writeEntry("", t.paint(bold, place(r, e.line)), label(r), e)
@@ -58,7 +61,7 @@ func (t *textFormat) writeEntry(indent, place, object string, e entry) {
 	if e.preexisting {
 		message += t.paint(faint, " (preexisting)")
 	}
-	level := t.paint(severityColours[e.severity], string(e.severity))
+	level := t.paint(severityColours[e.severity], e.level())
 	fmt.Fprintln(t.out, indent+joinPresent(": ", place, level, object, t.paint(faint, e.rule), t.paint(bold, e.field), message))
 	if e.source != "" {
 		fmt.Fprintln(t.out, t.paint(faint, fmt.Sprintf("%6d |", e.line)), e.source)

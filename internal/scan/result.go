@@ -2,7 +2,15 @@
 // scenario or two, the results, and what makes a run fail.
 package scan
 
-import "github.com/fieldgate/fieldgate/validators"
+import (
+	"cmp"
+	"encoding/json"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/fieldgate/fieldgate/internal/source/input"
+	"github.com/fieldgate/fieldgate/validators"
+)
 
 // Result is the verdict on one object, or on something that could not be read.
 type Result struct {
@@ -19,6 +27,8 @@ type Result struct {
 	NewlyInvalid bool      `json:"newlyInvalid,omitempty"`
 	Errors       []Finding `json:"errors"`
 	Warnings     []Finding `json:"warnings"`
+	// Truncated says that there are more findings than these.
+	Truncated bool `json:"truncated,omitempty"`
 	// Violations is nil unless constraints were evaluated.
 	Violations []Violation `json:"violations,omitzero"`
 	// Source is the text at Line, where that explains the Reason.
@@ -37,15 +47,59 @@ type Finding struct {
 
 // Violation is what one constraint says of an object at one enforcement point.
 type Violation struct {
-	Constraint       string `json:"constraint"`
-	EnforcementPoint string `json:"enforcementPoint"`
-	Action           string `json:"action"`
-	Message          string `json:"message"`
+	Constraint       string  `json:"constraint"`
+	EnforcementPoint string  `json:"enforcementPoint"`
+	Action           string  `json:"action"`
+	Message          string  `json:"message"`
+	Details          Details `json:"-"`
+}
+
+// Details are what fieldgate's templates put in a violation: a finding, or why there
+// is no verdict. They are zero for other templates.
+type Details struct {
+	validators.Finding
+	Result validators.Result `json:"result"`
+	Reason string            `json:"reason"`
+}
+
+// ReadDetails takes a violation's details, which other templates may give any shape.
+func ReadDetails(text json.RawMessage) Details {
+	var details Details
+	if json.Unmarshal(text, &details) != nil {
+		return Details{}
+	}
+	return details
+}
+
+// IsFinding says whether the violation repeats a finding.
+func (d Details) IsFinding() bool { return d.Rule != "" && d.Message != "" }
+
+// ResultFor names a document, and has no verdict yet.
+func ResultFor(d *input.Document) Result {
+	return Result{
+		File: d.File, Line: d.Line,
+		APIVersion: d.APIVersion, Kind: d.Kind, Namespace: d.Namespace, Name: cmp.Or(d.Name, d.GenerateName),
+	}
+}
+
+// Unchecked is the result of a document that cannot be judged.
+func Unchecked(d *input.Document, cause error) Result {
+	result := ResultFor(d)
+	result.Result, result.Reason = validators.Unchecked, cause.Error()
+	if d.Fault != nil {
+		result.Source = d.SafeLine(d.Line)
+	}
+	return result
+}
+
+// GroupKind is that of the object.
+func (r *Result) GroupKind() schema.GroupKind {
+	return schema.FromAPIVersionAndKind(r.APIVersion, r.Kind).GroupKind()
 }
 
 // SetVerdict fills in the result, its reason and its findings.
 func (r *Result) SetVerdict(verdict validators.Verdict) {
-	r.Result, r.Reason = verdict.Result, verdict.Reason
+	r.Result, r.Reason, r.Truncated = verdict.Result, verdict.Reason, verdict.Truncated
 	r.Errors, r.Warnings = wrap(verdict.Errors), wrap(verdict.Warnings)
 }
 

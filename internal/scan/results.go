@@ -1,6 +1,10 @@
 package scan
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/fieldgate/fieldgate/validators"
+)
 
 // Sink is where results go, such as a report in some format.
 type Sink interface {
@@ -12,20 +16,44 @@ type Sink interface {
 // Results counts the results of a run, and passes them on one at a time.
 type Results struct {
 	Totals
-	sink Sink
+	Gate
+	sink    Sink
+	refused bool
 }
 
 // NewResults starts a run.
-func NewResults(sink Sink) *Results { return &Results{sink: sink} }
+func NewResults(sink Sink, gate Gate) *Results { return &Results{Gate: gate, sink: sink} }
 
 // Add counts a result and passes it on.
 func (r *Results) Add(result Result) error {
+	r.Count(&result)
+	return r.sink.Add(&result)
+}
+
+// AddGap is Add for something that other verdicts rest on and that could not be read.
+// It counts even if its kind is left out.
+func (r *Results) AddGap(result Result) error {
 	r.count(&result)
 	return r.sink.Add(&result)
 }
 
-// Count counts a result that is not worth listing.
-func (r *Results) Count(result Result) { r.count(&result) }
+// Count is for a result that is not worth listing. That of a kind that is left out loses its verdict.
+func (r *Results) Count(result *Result) {
+	if result.Kind != "" && r.LeavesOut(result.GroupKind()) {
+		result.SetVerdict(validators.Verdict{Result: validators.Skipped, Reason: "left out by --skip-kind"})
+		result.NewlyInvalid, result.Violations = false, result.Violations[:0]
+		r.Summary.Skipped++
+		r.LeftOut++
+		return
+	}
+	r.count(result)
+	r.refused = r.refused || r.refuses(result)
+}
+
+// Failed says whether the gate refuses a result, or might refuse one that Gatekeeper cut.
+func (r *Results) Failed() bool {
+	return r.refused || r.Cut > 0 && r.FailsOn(FailOnInvalid, FailOnNew, FailOnWarning)
+}
 
 // Note adds a remark to the summary.
 func (r *Results) Note(format string, args ...any) {

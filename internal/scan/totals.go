@@ -1,10 +1,6 @@
 package scan
 
-import (
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
-	"github.com/fieldgate/fieldgate/validators"
-)
+import "github.com/fieldgate/fieldgate/validators"
 
 // Summary counts results.
 type Summary struct {
@@ -21,7 +17,11 @@ type Totals struct {
 	SkippedKinds map[string]int `json:"skippedKinds,omitempty"`
 	// NotKubernetes counts the skipped documents that are no objects at all.
 	NotKubernetes int `json:"notKubernetes,omitempty"`
-	NewlyInvalid  int `json:"newlyInvalid,omitempty"`
+	// LeftOut counts the skipped objects whose kinds the user left out.
+	LeftOut      int `json:"leftOut,omitempty"`
+	NewlyInvalid int `json:"newlyInvalid,omitempty"`
+	// Truncated counts the results that lack some of their findings.
+	Truncated int `json:"truncated,omitempty"`
 	// Cut counts the violations that Gatekeeper found and did not keep.
 	Cut int `json:"cut,omitempty"`
 	// Notes say what a reader must know to trust the results.
@@ -45,6 +45,9 @@ func (t *Totals) count(r *Result) {
 	if r.NewlyInvalid {
 		t.NewlyInvalid++
 	}
+	if r.Truncated {
+		t.Truncated++
+	}
 	t.Violations += len(r.Violations)
 	t.Warnings += len(r.Warnings)
 }
@@ -58,7 +61,7 @@ func (t *Totals) countSkipped(r *Result) {
 	if t.SkippedKinds == nil {
 		t.SkippedKinds = map[string]int{}
 	}
-	t.SkippedKinds[schema.FromAPIVersionAndKind(r.APIVersion, r.Kind).GroupKind().String()]++
+	t.SkippedKinds[r.GroupKind().String()]++
 }
 
 // Judged is the number of results that were not skipped.

@@ -32,7 +32,7 @@ func page(t *testing.T, findings int) []byte {
 	var text bytes.Buffer
 	rule := &validators.Rule{ID: "bakery/size", Summary: "A loaf fits the oven."}
 	sink, err := report.New("html", &text, report.Options{Command: "audit", Change: "a smaller oven", Rules: []*validators.Rule{rule}})
-	results := scan.NewResults(sink)
+	results := scan.NewResults(sink, scan.Gate{})
 	for i := 0; i < findings && err == nil; i++ {
 		finding := scan.Finding{Finding: validators.Finding{Field: "spec.size", Rule: rule.ID, Message: "must be at most 5"}, New: i%10 == 0}
 		if i == 1 {

@@ -40,6 +40,21 @@ func TestACandidateThatStopsServingTheVersion(t *testing.T) {
 	expect(t, judge(with(`{"crds":"candidate","exempt":["customresource/version"]}`, stored(three))), "unchecked", "no schema for v1")
 }
 
+func TestAVersionThatGoesIsFoundWhereItIsStillInUse(t *testing.T) {
+	const v2 = "spec.versions[1]: {name: v2, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}}"
+	today := atMost(t, 9, v2, "status.storedVersions: [v1, v2]")
+	written := thing(t, "metadata.managedFields: [{manager: a, apiVersion: example.com/v1}, {manager: b, apiVersion: example.com/v2}]")
+	crd := stored(today)
+	crd.Validator = "customresource"
+
+	judge := judgeWith(t, New(catalogOf(t, today), catalogOf(t, atMost(t, 9))))
+	expect(t, judge(with(asCandidate, stored(written))), "invalid; version metadata.managedFields[1].apiVersion", `"b" last wrote this object as v2`)
+	expect(t, judge(with(asCandidate, crd)), "invalid; version status.storedVersions[1]")
+	expect(t, judge(stored(written)), "valid")
+	expect(t, judge(crd), "skipped")
+	expect(t, judgeWith(t, New(catalogOf(t, today), catalogOf(t, atMost(t, 4, v2))))(with(asCandidate, crd)), "skipped")
+}
+
 func TestACandidateThatTheServerWouldRefuse(t *testing.T) {
 	const costly = `{type: string, maxLength: 10000, x-kubernetes-validations: [{rule: "!self.contains(self)"}]}`
 	object := with(asCandidate, create(thing(t)))

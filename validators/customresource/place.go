@@ -1,10 +1,9 @@
 package customresource
 
 import (
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/cel/common"
-
-	"github.com/fieldgate/fieldgate/internal/object/decode"
 )
 
 // place is what a trail leads to in the submitted object and in the old one. Steps keep

@@ -56,6 +56,8 @@ func (v validator) Claim(kind schema.GroupVersionKind) validators.Claim {
 	switch {
 	case v.installed.find(kind.GroupKind()) != nil || v.candidates.find(kind.GroupKind()) != nil:
 		return validators.Claimed
+	case kind.GroupKind() == crds.GroupKind():
+		return validators.ClaimedOnRequest
 	case v.installed == nil && v.candidates == nil:
 		// A review that asks for candidates must learn that there are none.
 		return validators.ClaimedOnRequest
@@ -65,7 +67,10 @@ func (v validator) Claim(kind schema.GroupVersionKind) validators.Claim {
 }
 
 func (v validator) Validate(ctx context.Context, c *validators.Check) error {
-	crd, err := v.choose(c)
+	if c.Kind.GroupKind() == crds.GroupKind() {
+		return v.storedVersions(c)
+	}
+	crd, err := v.choose(c, c.Kind.GroupKind())
 	if err != nil {
 		return err
 	}
@@ -74,6 +79,9 @@ func (v validator) Validate(ctx context.Context, c *validators.Check) error {
 		return crd.unusable(err)
 	}
 	judged := &check{Check: c, crd: crd, spec: spec, version: spec.version(c.Kind.Version)}
+	if err := judged.writers(); err != nil {
+		return err
+	}
 	if goOn, err := judged.served(); !goOn {
 		return err
 	}
@@ -94,7 +102,7 @@ type choice struct {
 	replaces *definition
 }
 
-func (v validator) choose(c *validators.Check) (choice, error) {
+func (v validator) choose(c *validators.Check, kind schema.GroupKind) (choice, error) {
 	var parameters struct {
 		CRDs string `json:"crds"`
 	}
@@ -103,14 +111,14 @@ func (v validator) choose(c *validators.Check) (choice, error) {
 	}
 	type definitions struct{ installed, candidate *definition }
 	known := validators.Pinned(c, func() definitions {
-		return definitions{v.installed.find(c.Kind.GroupKind()), v.candidates.find(c.Kind.GroupKind())}
+		return definitions{v.installed.find(kind), v.candidates.find(kind)}
 	})
 	if known.installed == nil {
-		known.installed, _ = crds.Today(c, c.Kind.GroupKind().String())
+		known.installed, _ = crds.Today(c, kind.String())
 	}
 	switch asked := parameters.CRDs; {
 	case asked == "candidate", asked == "" && c.Planned:
-		candidate, presence := crds.Candidate(c, c.Kind.GroupKind().String())
+		candidate, presence := crds.Candidate(c, kind.String())
 		if asked != "" && v.candidates == nil && presence == validators.NotLoaded {
 			return choice{}, errors.New("the review asks for crds: candidate, but no candidate CRDs were given; pass --candidate-crds")
 		}

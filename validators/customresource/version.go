@@ -13,7 +13,8 @@ import (
 var ruleVersion = &validators.Rule{
 	ID:      "customresource/version",
 	Summary: "The CRD serves the object's version.",
-	Why:     "Clients of a version that is not served get 404.",
+	Why: "Clients of a version that is not served get 404. Under a candidate CRD, the rule also covers the versions in a stored object's " +
+		"managedFields, and those in the installed CRD's status.storedVersions.",
 	Refuses: []validators.Example{
 		{Change: "apiVersion: messaging.example.com/v1alpha1", Field: "apiVersion"},
 		{Change: "apiVersion: messaging.example.com/v2", Field: "apiVersion"},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest/oven"
 	"github.com/fieldgate/fieldgate/validators"
@@ -35,24 +36,30 @@ func TestNamespacesAndClusterScopedObjectsOptIn(t *testing.T) {
 		routing = "apiVersion: gateway.networking.k8s.io/v1"
 		label   = "metadata.labels: {fieldgate.dev/enforce: deny}"
 	)
-	audit := Violation{"fieldgate-customresource-audit", "audit.gatekeeper.sh", "dryrun", hot}
-	admission := func(suffix, action string) Violation {
-		return Violation{"fieldgate-customresource-" + suffix, "validation.gatekeeper.sh", action, hot}
+	audit := scan.Violation{Constraint: "fieldgate-customresource-audit", EnforcementPoint: "audit.gatekeeper.sh", Action: "dryrun", Message: hot}
+	admission := func(suffix, action string) scan.Violation {
+		return scan.Violation{Constraint: "fieldgate-customresource-" + suffix, EnforcementPoint: "validation.gatekeeper.sh", Action: action, Message: hot}
 	}
 	for name, test := range map[string]struct {
 		changes []string
-		want    []Violation
+		want    []scan.Violation
 	}{
-		"not opted in":            {[]string{routing}, []Violation{audit}},
-		"warn":                    {[]string{routing, "metadata.namespace: warn"}, []Violation{audit, admission("warn", "warn")}},
-		"deny":                    {[]string{routing, "metadata.namespace: deny"}, []Violation{audit, admission("deny", "deny")}},
-		"group that is not named": {[]string{"metadata.namespace: deny"}, []Violation{audit}},
-		"label on the object":     {[]string{routing, label}, []Violation{audit}},
-		"cluster-scoped":          {[]string{routing, "metadata.namespace: null"}, []Violation{audit}},
-		"cluster-scoped, label":   {[]string{routing, "metadata.namespace: null", label}, []Violation{audit, admission("deny-cluster", "deny")}},
-		"built-in group":          {[]string{"apiVersion: apps/v1", "metadata.namespace: deny"}, []Violation{}},
+		"not opted in":            {[]string{routing}, []scan.Violation{audit}},
+		"warn":                    {[]string{routing, "metadata.namespace: warn"}, []scan.Violation{audit, admission("warn", "warn")}},
+		"deny":                    {[]string{routing, "metadata.namespace: deny"}, []scan.Violation{audit, admission("deny", "deny")}},
+		"group that is not named": {[]string{"metadata.namespace: deny"}, []scan.Violation{audit}},
+		"label on the object":     {[]string{routing, label}, []scan.Violation{audit}},
+		"cluster-scoped":          {[]string{routing, "metadata.namespace: null"}, []scan.Violation{audit}},
+		"cluster-scoped, label":   {[]string{routing, "metadata.namespace: null", label}, []scan.Violation{audit, admission("deny-cluster", "deny")}},
+		"built-in group":          {[]string{"apiVersion: apps/v1", "metadata.namespace: deny"}, []scan.Violation{}},
 	} {
 		got := must(g.Evaluate(t.Context(), create(t, append(test.changes, "spec.celsius: 900")...)))
+		for i, violation := range got {
+			if violation.Details.Field != "spec.celsius" {
+				t.Errorf("%s: the details are %+v", name, violation.Details)
+			}
+			got[i].Details = scan.Details{}
+		}
 		if diff := cmp.Diff(test.want, got); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}

@@ -3,6 +3,7 @@ package embedded
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client/reviews"
@@ -15,20 +16,13 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
-// Violation is what one constraint says of an object at one enforcement point.
-type Violation struct {
-	Constraint       string `json:"constraint"`
-	EnforcementPoint string `json:"enforcementPoint"`
-	Action           string `json:"action"`
-	Message          string `json:"message"`
-}
-
 // Evaluate puts the review's object through audit, then through admission. The
 // constraints, not the review, choose validators and parameters.
-func (g *Gatekeeper) Evaluate(ctx context.Context, review validators.Review) ([]Violation, error) {
+func (g *Gatekeeper) Evaluate(ctx context.Context, review validators.Review) ([]scan.Violation, error) {
 	g.evaluating.Lock()
 	defer g.evaluating.Unlock()
 	g.current.Store(&review)
@@ -58,7 +52,7 @@ func (g *Gatekeeper) Evaluate(ctx context.Context, review validators.Review) ([]
 	return append(audited, admitted...), err
 }
 
-func (g *Gatekeeper) evaluateAt(ctx context.Context, point string, request admissionv1.AdmissionRequest) ([]Violation, error) {
+func (g *Gatekeeper) evaluateAt(ctx context.Context, point string, request admissionv1.AdmissionRequest) ([]scan.Violation, error) {
 	options := []reviews.ReviewOpt{reviews.EnforcementPoint(point)}
 	namespace := g.namespace(request.Namespace)
 	if namespace != nil {
@@ -78,17 +72,23 @@ func (g *Gatekeeper) evaluateAt(ctx context.Context, point string, request admis
 		return nil, err
 	}
 
-	violations := []Violation{}
+	violations := []scan.Violation{}
 	for _, result := range responses.Results() {
 		actions := result.ScopedEnforcementActions
 		if len(actions) == 0 {
 			actions = []string{result.EnforcementAction}
 		}
+		details, err := json.Marshal(result.Metadata["details"])
+		if err != nil {
+			return nil, err
+		}
 		for _, action := range actions {
-			violations = append(violations, Violation{result.Constraint.GetName(), point, action, result.Msg})
+			violations = append(violations, scan.Violation{
+				Constraint: result.Constraint.GetName(), EnforcementPoint: point, Action: action, Message: result.Msg, Details: scan.ReadDetails(details),
+			})
 		}
 	}
-	slices.SortFunc(violations, func(a, b Violation) int {
+	slices.SortFunc(violations, func(a, b scan.Violation) int {
 		return cmp.Or(cmp.Compare(a.Constraint, b.Constraint), cmp.Compare(a.Action, b.Action), cmp.Compare(a.Message, b.Message))
 	})
 	return violations, nil

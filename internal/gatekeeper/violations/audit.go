@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -17,19 +15,12 @@ import (
 	"github.com/fieldgate/fieldgate/validators"
 )
 
-const (
-	auditPoint = "audit.gatekeeper.sh"
-	// noVerdict starts the message of the templates' violation for an object without a verdict.
-	noVerdict = "fieldgate could not validate this object: "
-)
-
-// findingMessage is the templates' "<rule>: <field>: <message>". A field has no space outside brackets.
-var findingMessage = regexp.MustCompile(`^([a-z0-9-]+/[a-z0-9-]+): (?:((?:[^ \[]|\[[^\]]*\])*): )?(.*)$`)
+const auditPoint = "audit.gatekeeper.sh"
 
 // Audit gathers the violations of one audit by object, and adds them to a report.
 type Audit struct {
 	Results *scan.Results
-	// Rules tell warnings from errors, which Gatekeeper does not record.
+	// Rules tell warnings from errors, where a violation does not.
 	Rules []*validators.Rule
 	// Namespace and Constraints, if set, choose among the violations. Constraints
 	// are patterns for a name or a kind.
@@ -51,8 +42,7 @@ type violation struct {
 	constraint string
 	actions    []string
 	message    string
-	// finding is set where the source has it whole.
-	finding *validators.Finding
+	details    scan.Details
 }
 
 func (a *Audit) wants(constraintKind, constraintName string) bool {
@@ -85,19 +75,18 @@ func (a *Audit) add(v violation) {
 		}
 		a.results[v.object] = result
 	}
-	if parts := findingMessage.FindStringSubmatch(v.message); parts != nil && v.finding == nil {
-		v.finding = &validators.Finding{Rule: parts[1], Field: parts[2], Message: parts[3]}
+	if v.details.IsFinding() && v.details.Severity == "" {
+		v.details.Severity = a.usualSeverity(v.details.Rule)
 	}
-
-	reason, isUnchecked := strings.CutPrefix(v.message, noVerdict)
+	finding := scan.Finding{Finding: v.details.Finding}
 	switch {
-	case isUnchecked:
-		result.Result, result.Reason = validators.Unchecked, reason
-	case v.finding != nil && a.isWarning(v.finding.Rule):
-		result.Warnings = append(result.Warnings, scan.Finding{Finding: *v.finding})
+	case v.details.Result == validators.Unchecked:
+		result.Result, result.Reason = validators.Unchecked, v.details.Reason
+	case v.details.IsFinding() && finding.Severity == validators.SeverityWarning:
+		result.Warnings = append(result.Warnings, finding)
 	default:
-		if v.finding != nil {
-			result.Errors = append(result.Errors, scan.Finding{Finding: *v.finding})
+		if v.details.IsFinding() {
+			result.Errors = append(result.Errors, finding)
 		}
 		if result.Result == validators.Valid {
 			result.Result = validators.Invalid
@@ -105,14 +94,18 @@ func (a *Audit) add(v violation) {
 	}
 	for _, action := range v.actions {
 		result.Violations = append(result.Violations, scan.Violation{
-			Constraint: v.constraint, EnforcementPoint: auditPoint, Action: action, Message: v.message,
+			Constraint: v.constraint, EnforcementPoint: auditPoint, Action: action, Message: v.message, Details: v.details,
 		})
 	}
 }
 
-func (a *Audit) isWarning(ruleID string) bool {
-	return strings.HasSuffix(ruleID, "/unknown-field") ||
-		slices.ContainsFunc(a.Rules, func(rule *validators.Rule) bool { return rule.ID == ruleID && rule.Warning })
+// usualSeverity is that of a rule's findings in stored objects.
+func (a *Audit) usualSeverity(ruleID string) validators.Severity {
+	warns := func(rule *validators.Rule) bool { return rule.ID == ruleID && rule.Warning }
+	if path.Base(ruleID) == "unknown-field" || slices.ContainsFunc(a.Rules, warns) {
+		return validators.SeverityWarning
+	}
+	return validators.SeverityError
 }
 
 func (a *Audit) addGap(at scan.Result, format string, args ...any) {
@@ -126,17 +119,18 @@ func (a *Audit) flush() error {
 		return cmp.Or(cmp.Compare(x.namespace, y.namespace), cmp.Compare(x.kind.Kind, y.kind.Kind), cmp.Compare(x.name, y.name),
 			cmp.Compare(x.kind.Group, y.kind.Group), cmp.Compare(x.kind.Version, y.kind.Version))
 	})
-	results := a.gaps
+	for _, gap := range a.gaps {
+		if err := a.Results.AddGap(gap); err != nil {
+			return err
+		}
+	}
 	for _, o := range objects {
 		result := a.results[o]
 		result.Errors, result.Warnings = sorted(result.Errors), sorted(result.Warnings)
 		slices.SortFunc(result.Violations, func(x, y scan.Violation) int {
 			return cmp.Or(cmp.Compare(x.Constraint, y.Constraint), cmp.Compare(x.Message, y.Message), cmp.Compare(x.Action, y.Action))
 		})
-		results = append(results, *result)
-	}
-	for _, result := range results {
-		if err := a.Results.Add(result); err != nil {
+		if err := a.Results.Add(*result); err != nil {
 			return err
 		}
 	}

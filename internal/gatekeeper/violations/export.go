@@ -15,7 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/fieldgate/fieldgate/internal/scan"
-	"github.com/fieldgate/fieldgate/validators"
 )
 
 // The messages with which Gatekeeper starts and ends each run's file.
@@ -118,22 +117,9 @@ func (a *Audit) addExported(e exported) {
 	if !a.wants(e.ConstraintKind, e.Constraint) {
 		return
 	}
-	v := violation{
+	details := scan.ReadDetails(e.Details)
+	a.add(violation{
 		object:     object{schema.GroupVersionKind{Group: e.Group, Version: e.Version, Kind: e.Kind}, e.Namespace, e.Name},
-		constraint: e.Constraint, actions: actionsOf(e.Action, e.Actions), message: e.Message,
-	}
-	// The message is cut at 256 bytes even here, but the details are whole.
-	var details struct {
-		validators.Finding
-		Result validators.Result `json:"result"`
-		Reason string            `json:"reason"`
-	}
-	switch err := json.Unmarshal(e.Details, &details); {
-	case err != nil:
-	case details.Rule != "" && details.Message != "":
-		v.finding, v.message = &details.Finding, details.Rule+": "+details.Field+": "+details.Message
-	case details.Result == validators.Unchecked:
-		v.message = noVerdict + details.Reason
-	}
-	a.add(v)
+		constraint: e.Constraint, actions: actionsOf(e.Action, e.Actions), message: messageOf(details, e.Message), details: details,
+	})
 }

@@ -116,7 +116,7 @@ func (a *Audit) addStatus(c constraint) {
 	for _, v := range c.Status.Violations {
 		a.add(violation{
 			object:     object{schema.GroupVersionKind{Group: v.Group, Version: v.Version, Kind: v.Kind}, v.Namespace, v.Name},
-			constraint: c.Metadata.Name, actions: actionsOf(v.Action, v.Actions), message: v.Message,
+			constraint: c.Metadata.Name, actions: actionsOf(v.Action, v.Actions), message: v.Message, details: detailsIn(v.Message),
 		})
 	}
 	kept := len(c.Status.Violations)

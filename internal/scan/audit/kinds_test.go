@@ -8,7 +8,7 @@ import (
 )
 
 func TestCoveredGroupsAreThoseOfTheTemplate(t *testing.T) {
-	rego, err := os.ReadFile("../../templates/src/customresource/template.rego")
+	rego, err := os.ReadFile("../../../templates/src/customresource/template.rego")
 	if err != nil {
 		t.Fatal(err)
 	}

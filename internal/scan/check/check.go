@@ -4,16 +4,14 @@ package check
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
-	"time"
 
-	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/embedded"
 	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/source/input"
 	"github.com/fieldgate/fieldgate/internal/stream/parallel"
+	"github.com/fieldgate/fieldgate/internal/world"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
@@ -25,76 +23,64 @@ const (
 
 // Options say what to check, and how.
 type Options struct {
+	scan.Judge
 	// Paths are the objects to judge. In any list of paths, "-" is Stdin.
-	Paths                              []string
-	CRDs, CandidateCRDs, Old, Policies []string
-	Stdin                              io.Reader
+	Paths, Old, Policies []string
+	Related              world.Paths
+	Stdin                io.Reader
 
 	// As is AsManifest, AsStored, or empty to tell by each object's metadata.uid.
-	As                     string
-	Validator, SubResource string
-	Parameters             json.RawMessage
-	Now                    func() time.Time
+	As          string
+	SubResource string
 }
 
 type run struct {
 	Options
-	results    *scan.Results
-	unusable   map[position]error
-	set        *validators.Set
 	old        *oldObjects
 	gatekeeper *embedded.Gatekeeper
+	// faults are the documents of the flags' files that could not be used.
+	faults []scan.Result
+	// unusable says the same of related objects among the inputs, which get their result in their turn.
+	unusable map[position]error
 }
 
-// Run adds a result to the report for each document, in the order of the input.
+// Run adds a result for each document, in the order of the input.
 func Run(ctx context.Context, options Options, results *scan.Results) error {
-	r := &run{Options: options, results: results}
+	r := &run{Options: options, old: newOldObjects(options), unusable: map[position]error{}}
+	defer r.old.close()
 	files := input.Open(options.Paths, options.Stdin)
 	defer files.Close()
-
-	world, err := r.learn(files)
-	if err != nil {
+	if err := r.load(ctx, files); err != nil {
 		return err
 	}
-	r.unusable = world.unusable
-	if r.set, err = builtin.NewSet(world.Options); err != nil {
-		return err
-	}
-	r.old = newOldObjects()
-	defer r.old.close()
-	if err := world.readFlag("--old", r.Old, "Kubernetes object", r.old.add); err != nil {
-		return err
-	}
-	if len(r.Policies) > 0 {
-		if r.gatekeeper, err = world.startGatekeeper(ctx, r.set, r.Policies); err != nil {
-			return err
-		}
+	if r.gatekeeper != nil {
 		defer r.gatekeeper.Close()
 	}
 
-	if err := r.add(world.faults); err != nil {
+	if err := r.add(r.faults, results.AddGap); err != nil {
 		return err
 	}
-	for results := range parallel.Map(files.Chunks(), func(chunk input.Chunk) []scan.Result { return r.judgeChunk(ctx, chunk) }) {
+	for judged := range parallel.Map(files.Chunks(), func(chunk input.Chunk) []scan.Result { return r.judgeChunk(ctx, chunk) }) {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if err := r.add(results); err != nil {
+		if err := r.add(judged, results.Add); err != nil {
 			return err
 		}
 	}
+	results.Notes = append(results.Notes, r.World.Notes()...)
 	if len(r.Old) > 0 && !r.old.paired.Load() {
 		results.Note("no object in --old has the kind, namespace and name of one in the input, so no update was checked")
 	}
 	return nil
 }
 
-func (r *run) add(results []scan.Result) error {
+func (r *run) add(results []scan.Result, to func(scan.Result) error) error {
 	for _, result := range results {
 		if r.gatekeeper != nil && result.Violations == nil {
 			result.Violations = []scan.Violation{}
 		}
-		if err := r.results.Add(result); err != nil {
+		if err := to(result); err != nil {
 			return err
 		}
 	}
@@ -111,37 +97,42 @@ func (r *run) judgeChunk(ctx context.Context, chunk input.Chunk) []scan.Result {
 
 func (r *run) judge(ctx context.Context, d *input.Document) scan.Result {
 	if err := cmp.Or(d.Fault, r.unusable[positionOf(d)]); err != nil {
-		return unchecked(d, err)
+		return scan.Unchecked(d, err)
 	}
-	result := resultFor(d)
+	result := scan.ResultFor(d)
 	if d.JSON == nil {
 		result.Result, result.Reason = validators.Skipped, "not a Kubernetes object"
 		return result
 	}
 
 	review, unpaired := r.reviewOf(d)
-	result.SetVerdict(r.set.Review(ctx, review))
+	r.Review(ctx, review, &result)
 	if unpaired != nil && result.Result != validators.Skipped {
-		return unchecked(d, unpaired)
+		return scan.Unchecked(d, unpaired)
 	}
 	locate(d, result.Errors)
 	locate(d, result.Warnings)
 
 	if r.gatekeeper != nil {
-		violations, err := r.gatekeeper.Evaluate(ctx, review)
-		if err != nil {
+		var err error
+		if result.Violations, err = r.gatekeeper.Evaluate(ctx, review); err != nil {
 			result.Result, result.Reason = validators.Unchecked, "the constraints could not be evaluated: "+err.Error()
-		}
-		for _, violation := range violations {
-			result.Violations = append(result.Violations, scan.Violation(violation))
 		}
 	}
 	return result
 }
 
+func locate(d *input.Document, findings []scan.Finding) {
+	for i := range findings {
+		finding := &findings[i]
+		finding.Line = d.LineOf(finding.Field)
+		finding.Source = d.SafeLine(finding.Line)
+	}
+}
+
 // reviewOf also returns a usable review with an error, which is about its old object.
 func (r *run) reviewOf(d *input.Document) (validators.Review, error) {
-	review := validators.Review{Validator: r.Validator, Object: d.JSON, Parameters: r.Parameters}
+	review := validators.Review{Object: d.JSON}
 	review.Manifest = r.As == AsManifest || r.As == "" && d.UID == ""
 	old, err := r.old.find(d)
 	switch {
