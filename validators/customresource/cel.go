@@ -154,7 +154,7 @@ func (e *evaluation) apply(rule *celRule, s *subject) error {
 	if err != nil {
 		return e.crd.unusable(err)
 	}
-	f := fault{rule: ruleCEL, kind: field.ErrorTypeInvalid, at: s.at}
+	f := fault{rule: ruleCEL, kind: field.ErrorTypeInvalid, at: s.at, clause: rule.Rule}
 	if r.usesOld {
 		f.rule = ruleTransition
 	}

@@ -92,6 +92,16 @@ func TestCostLimits(t *testing.T) {
 	expect(t, judge(update(texts(1, 10010), texts(2, 10010))), "invalid; cel; cel spec[0] old")
 }
 
+func TestExemptingOneSortOfRuleRemovesNoFindingOfTheOther(t *testing.T) {
+	judge := judgeBy(t, crdWith(t, "{type: string, x-kubernetes-validations: [{rule: self.contains(oldSelf)}, {rule: self.size() < 5}]}"))
+	long := thing(t, "spec: "+strings.Repeat("a", 10010))
+	const noCEL, noTransition = `{"exempt":["customresource/cel"]}`, `{"exempt":["customresource/cel-transition"]}`
+	expect(t, judge(update(long, long)), "invalid; cel; cel spec")
+	expect(t, judge(with(noTransition, update(long, long))), "invalid; cel; cel spec")
+	expect(t, judge(with(noCEL, update(long, long))), "unchecked", "cost limit")
+	expect(t, judge(with(noCEL, update(thing(t, "spec: a"), thing(t, "spec: bbbbb")))), "invalid; cel-transition spec")
+}
+
 // endingContext ends when a CEL program first asks for its channel.
 type endingContext struct {
 	context.Context

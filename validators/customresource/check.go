@@ -25,6 +25,9 @@ type check struct {
 	// rounded says that Gatekeeper has lost the last digits of the huge integers.
 	rounded bool
 
+	// inOrder makes walks sort keys, so that a truncated verdict is the same every time.
+	inOrder bool
+
 	// These are worked out when a fault first needs them.
 	root       *place
 	oldClasses map[faultClass]bool
@@ -32,7 +35,7 @@ type check struct {
 
 func (c *check) judge(ctx context.Context) error {
 	c.MatchListsBy(c.listKeys)
-	if err := c.read(); err != nil {
+	if err := c.read(ctx); err != nil {
 		return err
 	}
 	c.namespace()
@@ -61,6 +64,7 @@ func (c *check) judge(ctx context.Context) error {
 		}
 	}
 	if isFaulty {
+		c.inOrder = true
 		c.structure(ctx, func(f fault) {
 			if blockers.has(f) {
 				f.message += "; the CRD's CEL rules run once this is mended"

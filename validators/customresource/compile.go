@@ -132,7 +132,8 @@ func (b *builder) build(s *structural.Structural, at *field.Path, isRoot bool) *
 	if s.Properties != nil {
 		n.properties = make(map[string]common.Schema, len(s.Properties))
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
+	n.names = slices.Sorted(maps.Keys(s.Properties))
+	for _, name := range n.names {
 		child := adopt(new(s.Properties[name]), at.Child("properties").Key(name))
 		n.properties[name] = child
 		if child.hasRules {

@@ -45,7 +45,7 @@ func (c *check) embeddedResources(ctx context.Context, found func(fault)) {
 				found(f)
 			}
 		}
-		n.eachChild(value, at, visit)
+		c.eachChild(n, value, at, visit)
 	}
 	visit(c.schema, c.object.fields, newTrail())
 }

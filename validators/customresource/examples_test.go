@@ -10,10 +10,23 @@ import (
 	"github.com/fieldgate/fieldgate/internal/testkit/crtest"
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/validatortest"
 )
 
 func TestExamples(t *testing.T) {
 	ruletest.Examples(t, queueValidator(t))
+}
+
+func TestNoFaultHidesAnother(t *testing.T) {
+	bySchema := []*validators.Rule{
+		ruleCEL, ruleTransition, ruleEmbeddedResource, ruleListType, ruleScale, ruleSchema, wrongType, {ID: "customresource/unknown-field"},
+	}
+	// These rules' examples change the version, and the sample's other versions have a schema that takes anything.
+	validatortest.Independence(t, queueValidator(t),
+		validatortest.Prerequisite{Rule: ruleVersion, Of: bySchema},
+		validatortest.Prerequisite{Rule: ruleDeprecatedVersion, Of: bySchema},
+		validatortest.Prerequisite{Rule: ruleStatusSubresource, Of: []*validators.Rule{ruleScale}},
+	)
 }
 
 func TestExampleFiles(t *testing.T) {

@@ -17,6 +17,8 @@ type fault struct {
 	message string
 	// entry is the key or value at fault, where at leads to a whole map or list.
 	entry string
+	// clause tells the fault from others of its rule at the same place.
+	clause string
 	// ratcheted says that the server lets this update pass in spite of it.
 	ratcheted bool
 	// uncertain says that it may rest on digits that Gatekeeper lost.
@@ -40,6 +42,7 @@ func (c *check) report(f fault) {
 		return
 	}
 	view, preface := c.weigh(f)
+	view = view.Clause(f.clause)
 	if f.entry != "" {
 		view = view.About(f.entry)
 	}

@@ -40,7 +40,7 @@ func (c *check) listTypes(ctx context.Context, found func(fault)) {
 			}
 			found(f)
 		}
-		n.eachChild(value, at, visit)
+		c.eachChild(n, value, at, visit)
 	}
 	visit(c.schema, c.object.fields, newTrail())
 }

@@ -2,6 +2,7 @@ package customresource
 
 import (
 	"maps"
+	"slices"
 	"sync"
 
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
@@ -19,7 +20,9 @@ type adaptor = model.Structural
 type node struct {
 	adaptor
 	// properties holds only nodes.
-	properties    map[string]common.Schema
+	properties map[string]common.Schema
+	// names are those of the properties, sorted.
+	names         []string
 	items, values *node
 	// asResource is set for the root and for embedded resources.
 	asResource func() *node
@@ -70,6 +73,7 @@ func (n *node) withResourceFields() *node {
 	for _, name := range []string{"apiVersion", "kind", "metadata"} {
 		resource.properties[name] = bareNode(new(s.Properties[name]))
 	}
+	resource.names = slices.Sorted(maps.Keys(resource.properties))
 	return resource
 }
 

@@ -2,10 +2,9 @@ package customresource
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
@@ -16,7 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/internal/object/decode"
-	"github.com/fieldgate/fieldgate/internal/text/suggest"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
@@ -27,14 +25,14 @@ type resource struct {
 	meta *metav1.ObjectMeta
 }
 
-func (c *check) read() (err error) {
-	if c.object, err = (&reader{check: c, reports: true}).read(c.Object); err != nil {
+func (c *check) read(ctx context.Context) (err error) {
+	if c.object, err = (&reader{ctx: ctx, check: c, reports: true}).read(c.Object); err != nil {
 		return fmt.Errorf("the object: %w", err)
 	}
 	if c.Operation != validators.Update {
 		return nil
 	}
-	if c.old, err = (&reader{check: c}).read(c.OldObject); err != nil {
+	if c.old, err = (&reader{ctx: ctx, check: c}).read(c.OldObject); err != nil {
 		return fmt.Errorf("the old object: %w", err)
 	}
 	apiVersion := c.object.fields["apiVersion"]
@@ -48,6 +46,7 @@ func (c *check) read() (err error) {
 // reader decodes one object, and reports what it has to drop unless that is the old one.
 type reader struct {
 	*check
+	ctx     context.Context
 	reports bool
 	err     error
 }
@@ -65,7 +64,7 @@ func (r *reader) read(document []byte) (*resource, error) {
 		if r.reports && countMembers(fields) < members {
 			var submitted any
 			r.err = utiljson.Unmarshal(document, &submitted)
-			r.reportPruned(r.schema, submitted, fields, newTrail())
+			r.reportPruned(r.schema, submitted, fields, newTrail(), nil)
 		}
 		defaulting.PruneNonNullableNullsWithoutDefaults(fields, r.schema.Structural)
 	}
@@ -74,82 +73,20 @@ func (r *reader) read(document []byte) (*resource, error) {
 	return &resource{fields: fields, meta: meta}, r.err
 }
 
-func countMembers(value any) (count int) {
-	switch value := value.(type) {
-	case map[string]any:
-		for _, member := range value {
-			count += 1 + countMembers(member)
-		}
-	case []any:
-		for _, item := range value {
-			count += countMembers(item)
-		}
-	}
-	return count
-}
-
-// reportPruned reports what the submitted value has and the kept one lacks. The node may be nil.
-func (r *reader) reportPruned(n *node, submitted, kept any, at trail) {
-	if n == nil {
-		n = &node{}
-	}
-	switch kept := kept.(type) {
-	case []any:
-		items, _ := submitted.([]any)
-		for i, item := range items {
-			r.reportPruned(n.items, item, kept[i], at.item(i))
-		}
-	case map[string]any:
-		members, _ := submitted.(map[string]any)
-		var known []string
-		for key, member := range members {
-			r.StopIfLate()
-			child, step := n.member(key)
-			if rest, isKept := kept[key]; isKept {
-				r.reportPruned(child, member, rest, append(at, step))
-				continue
-			}
-			if known == nil {
-				known = n.fieldNames()
-			}
-			r.unknown(append(at, step).path(), key, known)
-		}
-	}
-}
-
-func (n *node) fieldNames() []string {
-	if n.asResource != nil {
-		n = n.asResource()
-	}
-	return slices.Sorted(maps.Keys(n.properties))
-}
-
-func (r *reader) unknown(at *field.Path, name string, known []string) {
-	if r.Operation != validators.Stored {
-		r.UnknownField(at, "unknown field; %s", suggest.Remedy(name, known))
-		return
-	}
-	remedy := "add it to the schema to keep it"
-	if _, found := suggest.Nearest(name, known); found {
-		remedy = suggest.Remedy(name, known)
-	}
-	r.UnknownField(at, "unknown field: the API server prunes it, which is data loss; %s", remedy)
-}
-
 // objectMeta decodes the metadata of the resource at a path, without what does not fit.
 func (r *reader) objectMeta(metadata any, resource *field.Path) *metav1.ObjectMeta {
 	meta := &metav1.ObjectMeta{}
 	var misfits []decode.Fault
 	document, err := json.Marshal(metadata)
 	if err == nil {
-		misfits, err = decode.Into(document, meta, decode.Options{Root: resource.Child("metadata"), FindUnknown: r.reports})
+		misfits, err = decode.Into(document, meta, decode.Options{Context: r.ctx, Root: resource.Child("metadata"), FindUnknown: r.reports})
 	}
 	if err != nil {
 		r.err = err
 	}
 	for _, misfit := range misfits {
 		if misfit.Wanted == "" {
-			r.unknown(misfit.Path, misfit.Name, misfit.Known)
+			r.unknown(misfit.Path, misfit.Name, misfit.In)
 		} else if r.reports {
 			r.WrongType(misfit.Path, "must be %s", misfit.Wanted)
 		}

@@ -1,6 +1,8 @@
 package customresource
 
 import (
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -80,6 +82,19 @@ func anyWithin(value any, test func(scalar any) bool) bool {
 		return test(value)
 	}
 	return false
+}
+
+func (c *check) eachChild(n *node, value any, at trail, visit func(child *node, value any, at trail)) {
+	members, isObject := value.(map[string]any)
+	if !isObject || !c.inOrder {
+		n.eachChild(value, at, visit)
+		return
+	}
+	for _, key := range slices.Sorted(maps.Keys(members)) {
+		if child, step := n.member(key); child != nil {
+			visit(child, members[key], append(at, step))
+		}
+	}
 }
 
 // eachChild visits the members or items of a value that the schema describes.

@@ -56,7 +56,7 @@ func (v validator) Claim(kind schema.GroupVersionKind) validators.Claim {
 	switch {
 	case v.installed.find(kind.GroupKind()) != nil || v.candidates.find(kind.GroupKind()) != nil:
 		return validators.Claimed
-	case kind.GroupKind() == crds.GroupKind():
+	case kind.GroupKind() == crds.Need.GroupKind():
 		return validators.ClaimedOnRequest
 	case v.installed == nil && v.candidates == nil:
 		// A review that asks for candidates must learn that there are none.
@@ -67,7 +67,7 @@ func (v validator) Claim(kind schema.GroupVersionKind) validators.Claim {
 }
 
 func (v validator) Validate(ctx context.Context, c *validators.Check) error {
-	if c.Kind.GroupKind() == crds.GroupKind() {
+	if c.Kind.GroupKind() == crds.Need.GroupKind() {
 		return v.storedVersions(c)
 	}
 	crd, err := v.choose(c, c.Kind.GroupKind())

@@ -31,7 +31,7 @@ func (c *check) values(found func(fault)) {
 		if k := n.ownKeywords(); !k.plainlyAccept(value) {
 			c.weighFaults(k.faults(value), value, at, found)
 		}
-		n.eachChild(value, at, visit)
+		c.eachChild(n, value, at, visit)
 	}
 	if !c.WritesStatus() || c.Profile == validators.Strict {
 		visit(c.schema, c.object.fields, newTrail())

@@ -48,7 +48,7 @@ func (k *keywords) faults(value any) []fault {
 
 func (k *keywords) keywordFault(err *openapierrors.Validation, value any) fault {
 	rest := strings.TrimPrefix(err.Name, self)
-	f := fault{rule: ruleSchema, kind: field.ErrorTypeInvalid, at: trailOf(rest)}
+	f := fault{rule: ruleSchema, kind: field.ErrorTypeInvalid, at: trailOf(rest), clause: strconv.Itoa(int(err.Code()))}
 	// The library's message is "NAME in body DEMAND".
 	demand := strings.TrimPrefix(err.Error(), err.Name+" in body ")
 	f.message = strings.Replace(demand, "should", "must", 1)

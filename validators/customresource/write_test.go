@@ -92,6 +92,9 @@ func TestPrunedFields(t *testing.T) {
 	expect(t, judge(manifest(create(queue(t, "spec.serviceTemplate: {apiVersion: v1, kind: A, any: 1, metadata: {title: a}}")))),
 		"invalid; unknown-field spec.serviceTemplate.metadata.title")
 
+	expect(t, judge(manifest(create(queue(t, "spec.prefetch: 5")))), "invalid; unknown-field spec.prefetch", "it belongs in spec.consumers[*]")
+	expect(t, judge(manifest(create(queue(t, "labels: {}")))), "invalid; unknown-field labels", "it belongs in metadata")
+
 	legacy := judgeBy(t, atMost(t, 1, "spec.preserveUnknownFields: true\nspec.versions[0].schema: null"))
 	expect(t, legacy(manifest(create(thing(t, "spec.any: 1")))), "valid")
 }
