@@ -82,7 +82,7 @@ spec:
                 not fieldgate.is_never_judged
                 verdict := fieldgate.verdict_in(fieldgate.reply("customresource", input.review.object, fieldgate.old_object))
                 some warning in fieldgate.listed(verdict, "warnings")
-                startswith(warning.message, "tolerated in this update: ")
+                warning.ratcheted == true
                 some found in fieldgate.findings({"errors": [warning]})
               }
 
