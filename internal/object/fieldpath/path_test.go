@@ -2,6 +2,7 @@ package fieldpath
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 )
 
@@ -25,5 +26,22 @@ func TestResolve(t *testing.T) {
 		if found := Join(at.Steps).String(); found != test.found || at.Missing != test.missing {
 			t.Errorf("%s: found %q, missing %q", test.path, found, at.Missing)
 		}
+	}
+}
+
+func TestResolveTakesTheLongestOfLongKeys(t *testing.T) {
+	long := strings.Repeat("a.[b]", 20_000)
+	tree := map[string]any{"a": 1, long: map[string]any{"c": 2}, long + ".c.d": 3, long + ".cc": 4}
+	for path, want := range map[string]any{long + ".c": 2, "[" + long + "].c": 2, long + ".c.d": 3, "a.[b]" + long + "x": 1} {
+		if got := Resolve(tree, path).Value; got != want {
+			t.Errorf("got %.20v, want %v", got, want)
+		}
+	}
+}
+
+func TestResolveStopsAtAStringOverTheLimits(t *testing.T) {
+	text := "a: &a " + strings.Repeat("x", 30_000) + "\nb: [" + strings.Repeat("*a,", 10_000) + "]"
+	if at := Resolve(map[string]any{"data": text}, "data.b[0]"); at.Missing != "b[0]" {
+		t.Errorf("followed %v", at.Steps)
 	}
 }

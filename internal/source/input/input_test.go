@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -77,6 +78,8 @@ var forms = map[string]struct {
 	"UTF-16LE":          {utf16(unicode.LittleEndian, unicode.UseBOM, two), []string{"1 Pod/a", "6 Pod/b"}},
 	"UTF-16BE":          {utf16(unicode.BigEndian, unicode.UseBOM, two), []string{"1 Pod/a", "6 Pod/b"}},
 	"UTF-16, no mark":   {utf16(unicode.LittleEndian, unicode.IgnoreBOM, two), []string{"1 YAML syntax error: it has zero bytes, as UTF-16 without"}},
+	"far indented":      {strings.Repeat(" ", 2*lineHeadBytes) + jsonPod("a"), []string{"1 Pod/a"}},
+	"never closed":      {strings.Repeat("{\"a\":\n", 20_000), []string{"10001 the document is nested"}},
 	"JSON escapes":      {"{\n\t\"apiVersion\": \"a\\/v1\", \"kind\": \"Pod\", \"metadata\": {\"name\": \"\\ud83d\\ude00\"}}", []string{"1 Pod/😀"}},
 	"JSON Lines":        {jsonPod("a") + "\n\n" + jsonPod("b") + jsonPod("c") + "\n# end\n", []string{"1 Pod/a", "3 Pod/b", "3 Pod/c"}},
 	"JSON array":        {"[\n" + jsonPod("a") + ",\n" + jsonPod("b") + "]", []string{"2 Pod/a", "3 Pod/b"}},
@@ -217,6 +220,30 @@ data:
 	}
 	if got := d.SafeLine(14); got != "    name: b" {
 		t.Errorf("got the source line %q", got)
+	}
+}
+
+func TestWorkOnOneLineIsLinear(t *testing.T) {
+	allocated := func(form string, count int) uint64 {
+		var before, after runtime.MemStats
+		text := strings.Replace(form, "ITEMS", strings.Repeat(jsonPod("a")+",", count)+jsonPod("a"), 1)
+		runtime.ReadMemStats(&before)
+		documents := read(text)
+		for i := range count {
+			d := documents[i%len(documents)]
+			d.SafeLine(d.LineOf(fmt.Sprintf("spec[%d].kind", i)))
+			d.SafeLine(d.LineOf(fmt.Sprintf("text.spec[%d].kind", i)))
+		}
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	for _, form := range []string{
+		`{"apiVersion":"v1","kind":"Pod","spec":[ITEMS]}`, `{"kind":"List","items":[ITEMS]}`, `{kind: List, items: [ITEMS]}`,
+		pod("a") + "text: |\n  spec: [ITEMS]",
+	} {
+		if small, large := allocated(form, 500), allocated(form, 2000); large > 6*small {
+			t.Errorf("%s: four times the items allocate %d bytes in place of %d", form, large, small)
+		}
 	}
 }
 

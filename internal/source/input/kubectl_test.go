@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
@@ -107,4 +108,27 @@ func TestCorpusIsReadAsKubectlReadsIt(t *testing.T) {
 		t.Fatalf("read %d objects: %v", objects, err)
 	}
 	t.Logf("%d objects in %d files", objects, files)
+}
+
+// BenchmarkAgainstKubectl reads the same Pods with this package and with kubectl's
+// decoder. Run it with -cpu 1, so that time is CPU time.
+func BenchmarkAgainstKubectl(b *testing.B) {
+	item := pod("a") + "spec:\n  containers:\n" + strings.Repeat("  - name: web\n    image: example.com/web:1\n    ports:\n    - containerPort: 80\n", 10)
+	text := strings.Repeat(item+"---\n", 1000)
+	var ours, theirs time.Duration
+	for b.Loop() {
+		start := time.Now()
+		count := len(read(text))
+		ours += time.Since(start)
+
+		start = time.Now()
+		for decoder := utilyaml.NewYAMLOrJSONDecoder(strings.NewReader(text), 4096); decoder.Decode(&json.RawMessage{}) == nil; {
+			count--
+		}
+		theirs += time.Since(start)
+		if count != 0 {
+			b.Fatalf("the counts of objects differ by %d", count)
+		}
+	}
+	b.ReportMetric(float64(theirs)/float64(ours), "kubectl/fieldgate")
 }

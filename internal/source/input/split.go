@@ -117,7 +117,9 @@ func (s *splitter) splitStream() error {
 			}
 			content = bytes.TrimLeft(content[len("---"):], blanks)
 		}
-		if !open && hasContent(content) && content[0] != '%' {
+		// Blanks may fill the head of a line that has content further on.
+		unseen := line.size() > int64(len(head)) && len(bytes.TrimLeft(content, blanks)) == 0
+		if !open && (unseen || hasContent(content) && content[0] != '%') {
 			open, isJSON = true, startsJSON(content)
 			document = span{start: line.start + int64(len(head)-len(content)), line: line.line}
 		}

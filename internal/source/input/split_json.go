@@ -7,6 +7,8 @@ import (
 	"regexp"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/fieldgate/fieldgate/internal/object/yamljson"
 )
 
 var (
@@ -30,6 +32,10 @@ func (s *splitter) splitJSON(rest span) error {
 			return nil
 		case err == nil:
 			err = s.emitJSON(value, items)
+		case values.StackDepth() > yamljson.MaxDepth:
+			// Starting again on each line that was just read would take the square of their number.
+			value.end = rest.end
+			return s.emit(value, Chunk{})
 		default:
 			// What is not JSON is read as YAML, whose parser says what is wrong with it.
 			value.end = rest.end
