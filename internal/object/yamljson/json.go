@@ -38,8 +38,11 @@ func (p *jsonParser) value() (*yaml.Node, error) {
 	if p.values > MaxValues {
 		return nil, tooManyValues(MaxValues)
 	}
-	p.line += bytes.Count(p.text[p.offset:p.InputOffset()], []byte("\n"))
-	p.offset = p.InputOffset()
+	for ; p.offset < p.InputOffset(); p.offset++ {
+		if endsLine(p.text, int(p.offset)) {
+			p.line++
+		}
+	}
 	node := &yaml.Node{Kind: yaml.ScalarNode, Line: p.line}
 	switch token.Kind() {
 	case '{':

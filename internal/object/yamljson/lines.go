@@ -14,12 +14,17 @@ type Lines struct {
 // NewLines ends a line at a line feed, a carriage return, or both.
 func NewLines(text []byte) *Lines {
 	starts := []int{0}
-	for i, c := range text[:max(len(text)-1, 0)] {
-		if c == '\n' || c == '\r' && text[i+1] != '\n' {
+	for i := range len(text) - 1 {
+		if endsLine(text, i) {
 			starts = append(starts, i+1)
 		}
 	}
 	return &Lines{text, starts}
+}
+
+// endsLine is not for the last byte of a text.
+func endsLine(text []byte, i int) bool {
+	return text[i] == '\n' || text[i] == '\r' && text[i+1] != '\n'
 }
 
 // Count is the number of the last line.

@@ -57,6 +57,8 @@ func explainSyntax(ctx context.Context, text []byte, err error) error {
 	prefix := "YAML syntax error: "
 	if startsAsJSON.Match(text) {
 		prefix = "JSON syntax error: "
+	} else if bytes.HasPrefix(lines.Text(line), []byte("```")) {
+		problem = "the line is a Markdown code fence; remove it"
 	} else if tabIndent.Match(lines.Text(line)) {
 		problem = "the line is indented with a tab; use spaces"
 	}

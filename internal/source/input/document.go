@@ -29,7 +29,6 @@ type Document struct {
 	text   *text
 	root   *yaml.Node
 	fields *fieldpath.Resolver
-	words  words
 }
 
 // GroupKind is the object's kind, whatever its version.
@@ -103,6 +102,14 @@ func (t *text) keysOf(node *yaml.Node) map[string]yamljson.Member {
 		}
 	}
 	return t.keys[node]
+}
+
+// valueOf is the text of a mapping's member, as it is written.
+func (t *text) valueOf(node *yaml.Node, name string) string {
+	if member, found := t.keysOf(node)[name]; found {
+		return yamljson.Dealias(member.Value).Value
+	}
+	return ""
 }
 
 // documentIn parses a string that holds YAML, if its lines are lines of the file.

@@ -2,6 +2,8 @@ package input
 
 import (
 	"regexp"
+	"slices"
+	"sort"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -10,10 +12,11 @@ import (
 )
 
 var (
-	// sensitiveKey hides all that is below it. It errs on the side of hiding, and
-	// takes in misspellings and the names of environment variables.
-	sensitiveKey = regexp.MustCompile(`^[A-Z0-9_]+$|(?i:^(env|arg|com+and|cmd|exec|pin$|va[lu]{2}e)|(data|env|args|value|values|pw|key|keys)$|` +
-		`header|annotation|param|script|pass|pwd|secret|token|cred|auth|cert|private|kubeconfig|cookie|session|salt|licen[cs]e|dsn|connection|webhook)`)
+	// A key with one of these hides all that is below it. They err on the side of hiding.
+	sensitiveStarts = strings.Fields("env arg command comand cmd exec pin value vaule")
+	sensitiveEnds   = strings.Fields("data env args value values pw key keys")
+	sensitiveParts  = strings.Fields("header annotation param script pass pwd secret token cred auth cert private " +
+		"kubeconfig cookie session salt licens licenc dsn connection webhook")
 
 	// Elsewhere a value is shown if it has no letter, or is a word, a quantity or a short
 	// lower-case name. That leaves out URLs, assignments, sentences and generated keys.
@@ -38,11 +41,9 @@ func (d *Document) SafeLine(line int) string {
 	if len(text) > longestUsefulLine {
 		return ""
 	}
-	if d.words == nil {
-		d.words = words{}
-		d.words.add(d.root, position{hidden: d.Fault != nil, in: d.text})
-	}
-	return copyShown(strings.TrimRight(string(text), blanks), d.words[line])
+	found := lineWords{in: d.text, line: line}
+	found.add(d.root, position{hidden: d.Fault != nil})
+	return copyShown(strings.TrimRight(string(text), blanks), found.words)
 }
 
 func copyShown(line string, words []word) string {
@@ -76,8 +77,12 @@ type word struct {
 	hidden bool
 }
 
-// words are those of a document, in order, by the line of the chunk on which they start.
-type words map[int][]word
+// lineWords gathers the words that start on one line of a chunk, in order.
+type lineWords struct {
+	in    *text
+	line  int
+	words []word
+}
 
 // position is where a node is in its document.
 type position struct {
@@ -85,40 +90,48 @@ type position struct {
 	hidden bool
 	// linesAbove is not 0 in a document that a string holds.
 	linesAbove int
-	in         *text
 }
 
-func (w words) add(node *yaml.Node, at position) {
+func (w *lineWords) add(node *yaml.Node, at position) {
 	// An alias may put what has an anchor anywhere.
 	at.hidden = at.hidden || node.Anchor != ""
-	switch node.Kind {
-	case yaml.MappingNode:
+	switch {
+	case node.Kind == yaml.MappingNode:
 		w.addMapping(node, at)
-	case yaml.SequenceNode:
-		for _, item := range node.Content {
+	case node.Kind == yaml.SequenceNode:
+		for _, item := range w.near(node, at, 1) {
 			w.add(item, at)
 		}
-	default:
-		w.addWord(node, at, !at.hidden && isPlain(at.key, node.Value))
-		if at.linesAbove == 0 && strings.Contains(node.Value, "apiVersion") {
-			if object := at.in.documentIn(node); object != nil && object.Kind == yaml.MappingNode {
-				w.add(object, position{hidden: true, linesAbove: node.Line})
-			}
+	case at.linesAbove+node.Line == w.line:
+		w.addWord(node, !at.hidden && isPlain(at.key, node.Value))
+	case at.linesAbove == 0 && node.Line < w.line:
+		if object := w.in.documentIn(node); object != nil && w.in.valueOf(object, "apiVersion") != "" {
+			w.add(object, position{hidden: true, linesAbove: node.Line})
 		}
 	}
 }
 
-func (w words) addMapping(node *yaml.Node, at position) {
-	members, _ := yamljson.MembersOf(node)
-	isPair := members.Value("value") != nil || at.key != "metadata" && sensitiveKey.MatchString(members.Text("name"))
-	hidden := at.hidden || isPair || strings.Contains(strings.ToLower(members.Text("kind")), "secret")
-	for i := 0; i+1 < len(node.Content); i += 2 {
-		key, value := node.Content[i], node.Content[i+1]
-		// A key without a value may be a piece of a value that a comma cut off.
-		isCutOff := node.Style&yaml.FlowStyle != 0 && yamljson.IsNull(value)
-		w.addWord(key, at, !isCutOff && plainName.MatchString(key.Value))
-		below := at
-		below.key, below.hidden = key.Value, hidden || key.Kind != yaml.ScalarNode || key.Value != "metadata" && sensitiveKey.MatchString(key.Value)
+// near returns the entries, of so many nodes each, that may reach the line.
+func (w *lineWords) near(node *yaml.Node, at position, size int) []*yaml.Node {
+	firstFrom := func(line int) int {
+		return sort.Search(len(node.Content)/size, func(i int) bool { return at.linesAbove+node.Content[i*size].Line >= line })
+	}
+	return node.Content[max(firstFrom(w.line)-1, 0)*size : firstFrom(w.line+1)*size]
+}
+
+func (w *lineWords) addMapping(node *yaml.Node, at position) {
+	_, hasValue := w.in.keysOf(node)["value"]
+	isPair := hasValue || at.key != "metadata" && isSensitive(w.in.valueOf(node, "name"))
+	kind := w.in.valueOf(node, "kind")
+	hidden := at.hidden || isPair || strings.EqualFold(kind[max(len(kind)-len("Secret"), 0):], "Secret")
+	for entry := range slices.Chunk(w.near(node, at, 2), 2) {
+		key, value := entry[0], entry[1]
+		if at.linesAbove+key.Line == w.line {
+			// A key without a value may be a piece of a value that a comma cut off.
+			isCutOff := node.Style&yaml.FlowStyle != 0 && yamljson.IsNull(value)
+			w.addWord(key, !isCutOff && plainName.MatchString(key.Value))
+		}
+		below := position{key.Value, hidden || key.Kind != yaml.ScalarNode || isSensitive(key.Value), at.linesAbove}
 		if at.key == "env" && key.Value == "name" {
 			below.hidden = false
 		}
@@ -126,7 +139,7 @@ func (w words) addMapping(node *yaml.Node, at position) {
 	}
 }
 
-func (w words) addWord(node *yaml.Node, at position, shown bool) {
+func (w *lineWords) addWord(node *yaml.Node, shown bool) {
 	source := node.Value
 	switch node.Style {
 	case yaml.DoubleQuotedStyle:
@@ -134,9 +147,22 @@ func (w words) addWord(node *yaml.Node, at position, shown bool) {
 	case yaml.SingleQuotedStyle:
 		source = `'` + source + `'`
 	}
-	if line := at.linesAbove + node.Line; source != "" {
-		w[line] = append(w[line], word{source, !shown || node.Kind != yaml.ScalarNode})
+	if source != "" {
+		w.words = append(w.words, word{source, !shown || node.Kind != yaml.ScalarNode})
 	}
+}
+
+func isSensitive(name string) bool {
+	const longestName = 253
+	if len(name) > longestName {
+		return true
+	}
+	lower := strings.ToLower(name)
+	isVariable := name != lower && name == strings.ToUpper(name)
+	return isVariable || lower != "metadata" &&
+		(slices.ContainsFunc(sensitiveStarts, func(part string) bool { return strings.HasPrefix(lower, part) }) ||
+			slices.ContainsFunc(sensitiveEnds, func(part string) bool { return strings.HasSuffix(lower, part) }) ||
+			slices.ContainsFunc(sensitiveParts, func(part string) bool { return strings.Contains(lower, part) }))
 }
 
 func isPlain(key, value string) bool {
