@@ -3,8 +3,6 @@ package templates_test
 import (
 	"errors"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -13,7 +11,8 @@ import (
 	"github.com/open-policy-agent/opa/v1/tester"
 	"github.com/open-policy-agent/opa/v1/types"
 	"k8s.io/client-go/kubernetes/scheme"
-	"sigs.k8s.io/yaml"
+
+	"github.com/fieldgate/fieldgate/internal/builtin"
 )
 
 func modules(t *testing.T) map[string]*ast.Module {
@@ -53,28 +52,8 @@ func TestTheCustomResourceTemplateKnowsWhichGroupsToLeaveAlone(t *testing.T) {
 	for kind := range scheme.Scheme.AllKnownTypes() {
 		groups[kind.Group] = true
 	}
-	definitions, err := filepath.Glob("src/*/definition.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, path := range definitions {
-		var definition struct {
-			Namespaced, ClusterScoped []struct{ APIGroups []string }
-		}
-		text, err := os.ReadFile(path)
-		if err := errors.Join(err, yaml.Unmarshal(text, &definition)); err != nil {
-			t.Fatal(err)
-		}
-		for _, kinds := range append(definition.Namespaced, definition.ClusterScoped...) {
-			for _, group := range kinds.APIGroups {
-				if group == "*" {
-					t.Errorf("%s enforces every group: with the provider down, that would stop the cluster", path)
-				}
-				if !strings.Contains(path, "customresource") {
-					groups[group] = true
-				}
-			}
-		}
+	for _, group := range builtin.CoveredGroups() {
+		groups[group] = true
 	}
 
 	options := []func(*rego.Rego){rego.Query("data.fieldgatecustomresource.is_left_alone(input)")}

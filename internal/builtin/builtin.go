@@ -27,14 +27,18 @@ type Options struct {
 
 // NewSet returns all validators.
 func NewSet(options Options) (*validators.Set, error) {
+	return validators.NewSet(all(options)...)
+}
+
+func all(options Options) []validators.Validator {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	return validators.NewSet(append([]validators.Validator{
+	return append([]validators.Validator{
 		eviction.New(options.Now),
 		shoot.New(),
 		gardenlet.New(),
 		customresource.New(cmp.Or(options.CRDs, customresource.NewCatalog()), options.CandidateCRDs),
 		knative.New(options.Knative),
-	}, options.More...)...)
+	}, options.More...)
 }

@@ -15,8 +15,8 @@ func completeWith(command *cobra.Command, flag string, choices ...string) {
 }
 
 func completeFromSet(directive cobra.ShellCompDirective, choices func(*validators.Set) []string) cobra.CompletionFunc {
-	return func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		set, err := describingSet()
+	return func(command *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		set, err := newSet(command.Context(), nil)
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveError
 		}

@@ -28,7 +28,7 @@ Exit status: 0 all was printed, 2 misuse or something could not be read.`,
   fieldgate check deploy/ --with production.jsonl`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			set, err := describingSet()
+			set, err := newSet(command.Context(), nil)
 			if err != nil {
 				return err
 			}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/rules/example"
 	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/world"
@@ -55,7 +54,7 @@ func (f *reviewFlags) judge(ctx context.Context) (judge scan.Judge, change strin
 	if err != nil {
 		return judge, "", err
 	}
-	set, err := builtin.NewSet(builtin.Options{Now: now})
+	set, err := newSet(ctx, now)
 	if err != nil {
 		return judge, "", err
 	}
@@ -123,7 +122,7 @@ func (f *reviewFlags) tryOut(ctx context.Context, set *validators.Set, planned j
 	objects := []json.RawMessage{json.RawMessage(`{"apiVersion":"v1","kind":"Unclaimed"}`)}
 	for _, d := range set.Describe() {
 		// The samples of custom resources would need their CRD.
-		if slices.Contains(owners, d.Name) && d.Name != "customresource" {
+		if slices.Contains(owners, d.Name) && d.Sample != "" && d.Name != "customresource" {
 			sample, err := example.Apply(d.Sample)
 			if err != nil {
 				return err
@@ -139,6 +138,3 @@ func (f *reviewFlags) tryOut(ctx context.Context, set *validators.Set, planned j
 	}
 	return nil
 }
-
-// describingSet knows the validators and their rules, and nothing of any cluster.
-func describingSet() (*validators.Set, error) { return builtin.NewSet(builtin.Options{}) }

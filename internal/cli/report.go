@@ -52,7 +52,7 @@ func (c *reportCommand) run(command *cobra.Command, _ []string) error {
 			return fmt.Errorf("--constraint %q: %w", pattern, err)
 		}
 	}
-	set, err := describingSet()
+	set, err := newSet(command.Context(), nil)
 	if err != nil {
 		return err
 	}

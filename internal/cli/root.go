@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fieldgate/fieldgate/internal/text/printable"
+	"github.com/fieldgate/fieldgate/validators"
 )
 
 // Invocation is what one run of the command gets from its process.
@@ -23,6 +24,8 @@ type Invocation struct {
 	Stdout, Stderr io.Writer
 	// Version is the release's. When empty, Go's build information gives it.
 	Version string
+	// Validators are added to the built-in ones.
+	Validators []validators.Validator
 }
 
 // exitStatus is the error of a command that has already said all there is to say.
@@ -48,7 +51,7 @@ func Run(ctx context.Context, invocation Invocation) int {
 	root.SetOut(invocation.Stdout)
 	root.SetErr(invocation.Stderr)
 
-	err := root.ExecuteContext(ctx)
+	err := root.ExecuteContext(context.WithValue(ctx, addedKey{}, invocation.Validators))
 	if err == nil {
 		return 0
 	}
@@ -86,6 +89,7 @@ could not be checked.`,
 		newReportCommand(),
 		newExportCommand(),
 		newRulesCommand(),
+		newPolicyCommand(),
 		endsInOrder(newServeCommand(version)),
 		newDoctorCommand(),
 		newConstraintsCommand(),

@@ -53,7 +53,7 @@ func (c *rulesCommand) answer(ctx context.Context, query string) (string, error)
 	if c.format != "text" && c.format != "json" {
 		return "", fmt.Errorf("unknown output format %q; use text or json", c.format)
 	}
-	set, err := ruledoc.NewSet()
+	set, err := newSet(ctx, ruledoc.Now)
 	if err != nil {
 		return "", err
 	}
@@ -84,12 +84,14 @@ func (c *rulesCommand) answer(ctx context.Context, query string) (string, error)
 }
 
 func sampleOf(set *validators.Set, validator string) (string, error) {
-	for _, d := range set.Describe() {
-		if d.Name == validator {
-			return example.Dedent(d.Sample) + "\n", nil
-		}
+	d, err := describe(set, validator)
+	if err != nil {
+		return "", errors.New("--sample needs a validator's name; " + suggest.Choice(validator, validatorNames(set)))
 	}
-	return "", errors.New("--sample needs a validator's name; " + suggest.Choice(validator, validatorNames(set)))
+	if d.Sample == "" {
+		return "", fmt.Errorf("%s has no sample", d.Name)
+	}
+	return example.Dedent(d.Sample) + "\n", nil
 }
 
 func indentedJSON[T []ruledoc.Rule | ruledoc.Explanation](value T) (string, error) {

@@ -40,7 +40,7 @@ reloaded when their files change, and count for constraints with crds: candidate
 			if options.Cluster, err = clusterToServe(kubeconfig, options.Logger); err != nil {
 				return err
 			}
-			if options.Set, err = describingSet(); err != nil {
+			if options.Set, err = newSet(command.Context(), nil); err != nil {
 				return err
 			}
 			options.Logger.Info("starting", "version", version, "cluster", options.Cluster != nil)

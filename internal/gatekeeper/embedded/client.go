@@ -22,7 +22,8 @@ import (
 
 // connection is how the constraint client reaches the provider.
 type connection struct {
-	// url is empty when there is no Provider.
+	// providers are the names under which templates find it.
+	providers         []string
 	url               string
 	timeout           time.Duration
 	authority, client *pki.Pair
@@ -32,9 +33,9 @@ type connection struct {
 // builtin is global to the process and bound to the last client made.
 func newClient(ctx context.Context, to connection) (*client.Client, error) {
 	providers := externaldata.NewCache()
-	if to.url != "" {
+	for _, name := range to.providers {
 		err := providers.Upsert(&unversioned.Provider{
-			ObjectMeta: metav1.ObjectMeta{Name: "fieldgate"},
+			ObjectMeta: metav1.ObjectMeta{Name: name},
 			Spec: unversioned.ProviderSpec{
 				URL:      to.url,
 				Timeout:  int(to.timeout.Seconds()),

@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -39,9 +40,19 @@ type Gatekeeper struct {
 	current    atomic.Pointer[validators.Review]
 }
 
-// Start loads the shipped templates and the given constraints and templates. Both
+// Validators is a validators.Set.
+type Validators interface {
+	provider.Reviewer
+	Describe() []validators.Description
+}
+
+// Start loads the validators' templates and the given constraints and templates. Both
 // those and the Namespaces, whose labels constraints select by, are JSON.
-func Start(ctx context.Context, reviewer provider.Reviewer, policies, namespaces [][]byte) (*Gatekeeper, error) {
+func Start(ctx context.Context, reviewer Validators, policies, namespaces [][]byte) (*Gatekeeper, error) {
+	added, err := addedTemplates(reviewer.Describe())
+	if err != nil {
+		return nil, err
+	}
 	controllerlog.SetLogger(logr.Discard())
 	g := &Gatekeeper{namespaces: map[string]*corev1.Namespace{}}
 	for _, document := range namespaces {
@@ -60,10 +71,11 @@ func Start(ctx context.Context, reviewer provider.Reviewer, policies, namespaces
 	}
 	to, err := serve(ctx, &serving, asSubmitted{reviewer, &g.current})
 	if err == nil {
+		to.providers = providerNames(policies)
 		g.client, err = newClient(ctx, to)
 	}
 	if err == nil {
-		err = loadPolicies(ctx, g.client, policies)
+		err = loadPolicies(ctx, g.client, slices.Concat(added, policies))
 	}
 	if err != nil {
 		g.stop()

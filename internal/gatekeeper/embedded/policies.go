@@ -14,11 +14,14 @@ import (
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client"
 	core "github.com/open-policy-agent/frameworks/constraint/pkg/core/templates"
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/util"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 
+	"github.com/fieldgate/fieldgate/internal/gatekeeper/policy"
 	"github.com/fieldgate/fieldgate/templates"
+	"github.com/fieldgate/fieldgate/validators"
 )
 
 // loadPolicies adds the constraints and the templates that they need. A template
@@ -82,6 +85,34 @@ func shippedTemplates() ([][]byte, error) {
 		}
 	}
 	return documents, nil
+}
+
+// addedTemplates are those of the validators that a program adds to the built-in ones.
+func addedTemplates(descriptions []validators.Description) ([][]byte, error) {
+	var documents [][]byte
+	for _, d := range descriptions {
+		if _, err := fs.Stat(templates.FS, d.Name+".yaml"); err == nil {
+			continue
+		}
+		p, err := policy.For(templates.Sources(), d, policy.DefaultProvider)
+		if err != nil {
+			return nil, err
+		}
+		documents = append(documents, []byte(p.Template))
+	}
+	return documents, nil
+}
+
+// providerNames are those by which fieldgate's templates among the policies call it.
+func providerNames(policies [][]byte) []string {
+	names := []string{policy.DefaultProvider}
+	for _, document := range policies {
+		var object metav1.PartialObjectMetadata
+		if utilyaml.Unmarshal(document, &object) == nil && object.Annotations[policy.ProviderAnnotation] != "" {
+			names = append(names, object.Annotations[policy.ProviderAnnotation])
+		}
+	}
+	return names
 }
 
 func addTemplate(ctx context.Context, to *client.Client, object *unstructured.Unstructured) error {

@@ -48,7 +48,7 @@ func fakeProvider(t *testing.T, handler http.HandlerFunc) (*httptest.Server, con
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	server.StartTLS()
 	t.Cleanup(server.Close)
-	return server, connection{url: server.URL, timeout: time.Minute, authority: authority, client: must(authority.Issue("gatekeeper"))}
+	return server, connection{providers: []string{"fieldgate"}, url: server.URL, timeout: time.Minute, authority: authority, client: must(authority.Issue("gatekeeper"))}
 }
 
 func connect(t *testing.T, to connection, policies ...[]byte) *Gatekeeper {
@@ -115,7 +115,7 @@ func TestNoFailureIsASilentPass(t *testing.T) {
 		"zero timeout":             {handler: replying(200, item(valid)), breaks: func(_ *httptest.Server, c *connection) { c.timeout = 0 }, cause: "deadline"},
 		"refused":                  {handler: hang, breaks: func(s *httptest.Server, _ *connection) { s.Close() }, cause: "refused"},
 		"untrusted server":         {handler: hang, breaks: func(_ *httptest.Server, c *connection) { c.authority = must(pki.NewAuthority("other")) }, cause: "certificate"},
-		"no Provider":              {handler: hang, breaks: func(_ *httptest.Server, c *connection) { c.url = "" }, cause: "not found"},
+		"no Provider":              {handler: hang, breaks: func(_ *httptest.Server, c *connection) { c.providers = nil }, cause: "not found"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			server, to := fakeProvider(t, test.handler)
@@ -178,6 +178,8 @@ type recorder struct {
 	set     *validators.Set
 	reviews chan validators.Review
 }
+
+func (r recorder) Describe() []validators.Description { return r.set.Describe() }
 
 func (r recorder) Review(ctx context.Context, review validators.Review) validators.Verdict {
 	r.reviews <- review

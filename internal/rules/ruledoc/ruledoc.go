@@ -10,25 +10,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/rules/example"
 	"github.com/fieldgate/fieldgate/validators"
-	"github.com/fieldgate/fieldgate/validators/customresource"
 )
 
 // SampleCRD is the path, in the repository, of the CRD of the sample custom resource.
 const SampleCRD = "examples/customresource/crd.yaml"
 
-// NewSet returns the built-in validators on a clock that stands still, so that
-// the findings of examples read the same on any day.
-// With the SampleCRD, the examples of custom resources have their findings too.
-func NewSet(crds ...[]byte) (*validators.Set, error) {
-	catalog := customresource.NewCatalog()
-	if err := catalog.Replace(crds); err != nil {
-		return nil, err
-	}
-	return builtin.NewSet(builtin.Options{CRDs: catalog, Now: func() time.Time { return time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC) }})
-}
+// Now is a clock that stands still, so that the findings of examples read the same on any day.
+func Now() time.Time { return time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC) }
 
 // Rule is a rule as it is listed.
 type Rule struct {

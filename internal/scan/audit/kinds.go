@@ -6,9 +6,11 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/source/cluster"
 	"github.com/fieldgate/fieldgate/internal/source/input"
@@ -16,23 +18,17 @@ import (
 
 // coveredGroups have validators of their own. Like its template, the custom
 // resource validator leaves them alone unless it is asked for by name.
-var coveredGroups = []string{
-	"autoscaling.internal.knative.dev",
-	"core.gardener.cloud",
-	"gardenlet.config.gardener.cloud",
-	"seedmanagement.gardener.cloud",
-	"serving.knative.dev",
-}
+var coveredGroups = sync.OnceValue(builtin.CoveredGroups)
 
 func isLeftAlone(group string) bool {
-	return slices.Contains(coveredGroups, group) || strings.HasSuffix("."+group, ".gatekeeper.sh")
+	return slices.Contains(coveredGroups(), group) || strings.HasSuffix("."+group, ".gatekeeper.sh")
 }
 
 // reportUnreachable is for aggregated APIs that are down. Gardener's matters; a metrics API does not.
 func (r *run) reportUnreachable(failures map[schema.GroupVersion]error) error {
 	byName := func(a, b schema.GroupVersion) int { return cmp.Compare(a.String(), b.String()) }
 	for _, version := range slices.SortedFunc(maps.Keys(failures), byName) {
-		if !slices.Contains(coveredGroups, version.Group) {
+		if !slices.Contains(coveredGroups(), version.Group) {
 			r.results.Note("the API %s did not answer, and was left out: %v", version, failures[version])
 			continue
 		}

@@ -13,7 +13,7 @@
 
   {{- range $parameters := list $.Values.parameters $validator.parameters $own.parameters }}
     {{- range $key, $value := $parameters }}
-      {{- include "fieldgate.checkParameter" (list $template $key $value) }}
+      {{- include "fieldgate.checkParameter" (list $template $key) }}
       {{- $_ := set $constraint.spec.parameters $key $value }}
     {{- end }}
   {{- end }}
@@ -52,20 +52,12 @@
 {{- end }}
 {{- end }}
 
-{{/* Fails now, not minutes later in the Job. Takes (list TEMPLATE KEY VALUE). */}}
+{{/* Fails now, not minutes later in the Job. Takes (list TEMPLATE KEY). */}}
 {{- define "fieldgate.checkParameter" -}}
-{{- $crd := (first .).spec.crd.spec }}{{ $key := index . 1 }}{{ $value := last . }}
+{{- $crd := (first .).spec.crd.spec }}{{ $key := last . }}
 {{- $known := $crd.validation.openAPIV3Schema.properties }}
-{{- $schema := get $known $key }}
-{{- if not $schema }}
+{{- if not (hasKey $known $key) }}
   {{- fail (printf "%s has no parameter %q; it has %s" $crd.names.kind $key (keys $known | sortAlpha | join ", ")) }}
-{{- end }}
-{{- $goKind := get (dict "string" "string" "boolean" "bool" "array" "slice" "object" "map") $schema.type }}
-{{- if and $goKind (not (kindIs $goKind $value)) }}
-  {{- fail (printf "the parameter %s must be of type %s, not %s" $key $schema.type (toJson $value)) }}
-{{- end }}
-{{- if and $schema.enum (not (has $value $schema.enum)) }}
-  {{- fail (printf "the parameter %s must be one of %s, not %s" $key (join ", " $schema.enum) (toJson $value)) }}
 {{- end }}
 {{- end }}
 

@@ -1,11 +1,7 @@
 kind: FieldgateCustomResource
 title: Custom resources
 description: Judges custom resources by their CRDs, as kube-apiserver does, or by candidate CRDs that are not installed yet.
-parameters:
-  crds:
-    type: string
-    enum: [installed, candidate]
-    description: Which CRDs to judge by. The default is installed; candidate uses the provider's candidate CRDs where it has them.
+# Its kinds are known only from CRDs, so it declares none.
 audit:
   - {apiGroups: ["*"], kinds: ["*"]}
 namespaced:

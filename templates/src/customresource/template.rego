@@ -1,5 +1,6 @@
 package fieldgatecustomresource
 
+import data.lib.covered
 import data.lib.fieldgate
 
 violation contains found if {
@@ -21,7 +22,7 @@ violation contains found if {
 
 is_left_alone(group) if group in built_in_groups
 
-is_left_alone(group) if group in groups_of_other_templates
+is_left_alone(group) if group in covered.groups
 
 is_left_alone(group) if endswith(concat("", [".", group]), ".gatekeeper.sh")
 
@@ -56,12 +57,4 @@ built_in_groups := {
 	"scheduling.k8s.io",
 	"storage.k8s.io",
 	"storagemigration.k8s.io",
-}
-
-groups_of_other_templates := {
-	"autoscaling.internal.knative.dev",
-	"core.gardener.cloud",
-	"gardenlet.config.gardener.cloud",
-	"seedmanagement.gardener.cloud",
-	"serving.knative.dev",
 }

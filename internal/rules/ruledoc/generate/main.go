@@ -7,8 +7,10 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/rules/ruledoc"
 	"github.com/fieldgate/fieldgate/internal/source/input"
+	"github.com/fieldgate/fieldgate/validators/customresource"
 )
 
 func main() {
@@ -22,7 +24,11 @@ func generate(folder string) error {
 	if err != nil {
 		return err
 	}
-	set, err := ruledoc.NewSet(crds...)
+	catalog := customresource.NewCatalog()
+	if err := catalog.Replace(crds); err != nil {
+		return err
+	}
+	set, err := builtin.NewSet(builtin.Options{CRDs: catalog, Now: ruledoc.Now})
 	if err != nil {
 		return err
 	}

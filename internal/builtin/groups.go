@@ -1,0 +1,19 @@
+package builtin
+
+import "slices"
+
+// CoveredGroups are the API groups that built-in validators judge by their own rules.
+// The custom resource validator leaves them alone, in its template and in an audit.
+// A validator that a program adds takes no group away from it.
+func CoveredGroups() []string {
+	var groups []string
+	for _, validator := range all(Options{}) {
+		for _, kind := range validator.Describe().Kinds {
+			if !kind.OnRequest && !kind.Unconstrained {
+				groups = append(groups, kind.Group)
+			}
+		}
+	}
+	slices.Sort(groups)
+	return slices.Compact(groups)
+}

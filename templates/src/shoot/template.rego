@@ -1,5 +1,0 @@
-package fieldgateshoot
-
-import data.lib.fieldgate
-
-violation contains found if some found in fieldgate.violations("shoot")
