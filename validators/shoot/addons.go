@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 const (
@@ -15,30 +16,34 @@ const (
 )
 
 var (
+	addonRules = []*validators.Rule{ruleAddonPurpose, ruleNginxIngress, ruleAddonSettings}
+
 	ruleAddonPurpose = &validators.Rule{
 		ID:      "shoot/addon-purpose",
 		Summary: "Only a Shoot for evaluation enables addons.",
-		Refuses: examples{given(on134, set("spec.addons", "{kubernetesDashboard: {enabled: true}}"))},
-		Accepts: examples{given(evaluating134, set("spec.addons", "{kubernetesDashboard: {enabled: true}}"))},
+		Refuses: []validators.Example{{Before: on134, Change: "spec.addons: {kubernetesDashboard: {enabled: true}}", Field: "spec.addons"}},
+		Accepts: []validators.Example{{Before: evaluating134, Change: "spec.addons: {kubernetesDashboard: {enabled: true}}"}},
 	}
 	ruleNginxIngress = &validators.Rule{
 		ID:      "shoot/nginx-ingress",
 		Summary: "The nginx ingress addon is not turned on.",
 		Why:     "Gardener tolerates it on a Shoot that already has it; that is a warning.",
-		Refuses: examples{given(evaluating134, set("spec.addons.nginxIngress.enabled", "true"))},
-		Accepts: examples{given(withNginx, update("spec.addons.nginxIngress.enabled", "false"))},
+		Refuses: []validators.Example{{Before: evaluating134, Change: "spec.addons.nginxIngress.enabled: true", Field: "spec.addons.nginxIngress.enabled"}},
+		Accepts: []validators.Example{{As: validators.AsUpdate, Before: withNginx, Change: "spec.addons.nginxIngress.enabled: false"}},
 	}
 	ruleAddonSettings = &validators.Rule{
 		ID:      "shoot/addon-settings",
 		Summary: "The settings of an enabled addon are valid.",
-		Refuses: examples{
-			given(withNginx, update("spec.addons.nginxIngress.loadBalancerSourceRanges[0]", "10.0.0.1")),
-			given(withNginx, update("spec.addons.nginxIngress.externalTrafficPolicy", "Nearest")),
-			below(".authenticationMode", given(evaluating134, set("spec.addons.kubernetesDashboard", "{enabled: true, authenticationMode: basic}"))),
+		Refuses: []validators.Example{
+			{As: validators.AsUpdate, Before: withNginx, Change: "spec.addons.nginxIngress.loadBalancerSourceRanges[0]: 10.0.0.1", Field: "spec.addons.nginxIngress.loadBalancerSourceRanges[0]"},
+			{As: validators.AsUpdate, Before: withNginx, Change: "spec.addons.nginxIngress.externalTrafficPolicy: Nearest", Field: "spec.addons.nginxIngress.externalTrafficPolicy"},
+			{Before: evaluating134, Change: "spec.addons.kubernetesDashboard: {enabled: true, authenticationMode: basic}", Field: "spec.addons.kubernetesDashboard.authenticationMode"},
 		},
-		Accepts: examples{given(withNginx, update("spec.addons.nginxIngress.loadBalancerSourceRanges[0]", "10.0.0.0/8"))},
+		Accepts: []validators.Example{{As: validators.AsUpdate, Before: withNginx, Change: "spec.addons.nginxIngress.loadBalancerSourceRanges[0]: 10.0.0.0/8"}},
 	}
 )
+
+var configMapKey = fields.NewForm(validation.IsConfigMapKey, "a ConfigMap key: letters, digits, '-', '_' and '.'")
 
 var trafficPolicies = []corev1.ServiceExternalTrafficPolicy{corev1.ServiceExternalTrafficPolicyCluster, corev1.ServiceExternalTrafficPolicyLocal}
 
@@ -48,19 +53,17 @@ func hasNginx(shoot *v1beta1.Shoot) bool {
 
 func (c *check) addons() {
 	addons := c.shoot.Spec.Addons
-	if addons == nil || c.needsWorkers(c.specAt, "addons", true) {
+	if addons == nil {
 		return
 	}
 	at := c.specAt.Child("addons")
-	if c.withdrawn(at, 35, "remove it, and install such software yourself") {
-		return
-	}
+	c.removedIn(at, 35, "remove it, and install such software yourself")
 	dashboard, purpose := valueOf(addons.KubernetesDashboard), c.shoot.Spec.Purpose
 	if (dashboard.Enabled || hasNginx(c.shoot)) && purpose != nil && *purpose != v1beta1.ShootPurposeEvaluation {
 		c.Forbidden(ruleAddonPurpose, at, "addons are for evaluation only; disable them, or set that purpose")
 	}
 	if dashboard.Enabled {
-		oneOf(c.section(ruleAddonSettings, at.Child("kubernetesDashboard")), "authenticationMode", dashboard.AuthenticationMode, v1beta1.KubernetesDashboardAuthModeToken)
+		fields.OneOf(c.field(ruleAddonSettings, at.Child("kubernetesDashboard")).Child("authenticationMode"), dashboard.AuthenticationMode, v1beta1.KubernetesDashboardAuthModeToken)
 	}
 	if hasNginx(c.shoot) {
 		c.nginxIngress(at.Child("nginxIngress"), addons.NginxIngress)
@@ -68,19 +71,18 @@ func (c *check) addons() {
 }
 
 func (c *check) nginxIngress(at *field.Path, nginx *v1beta1.NginxIngress) {
-	c.lenientIf(hasNginx(c.old) && !c.inTemplate).Forbidden(ruleNginxIngress, at.Child("enabled"), "Gardener no longer offers this addon; set it to false")
-	oneOf(c.section(ruleAddonSettings, at), "externalTrafficPolicy", nginx.ExternalTrafficPolicy, trafficPolicies...)
+	c.warnIf(hasNginx(c.old) && !c.inTemplate).Forbidden(ruleNginxIngress, at.Child("enabled"), "Gardener no longer offers this addon; set it to false")
+	f := c.field(ruleAddonSettings, at)
+	fields.OneOf(f.Child("externalTrafficPolicy"), nginx.ExternalTrafficPolicy, trafficPolicies...)
 	for i, source := range nginx.LoadBalancerSourceRanges {
-		c.ReportErrors(ruleAddonSettings, validation.IsValidCIDR(at.Child("loadBalancerSourceRanges").Index(i), source)...)
+		c.ReportErrors(ruleAddonSettings, validation.IsValidCIDR(f.Child("loadBalancerSourceRanges").Index(i).Path(), source)...)
 	}
 	size := 0
 	for key, value := range nginx.Config {
-		if len(validation.IsConfigMapKey(key)) > 0 {
-			c.Invalid(ruleAddonSettings, at.Child("config").Key(key), "must be a ConfigMap key: letters, digits, '-', '_' and '.'")
-		}
+		fields.Is(f.Child("config").Key(key), key, configMapKey)
 		size += len(value)
 	}
 	if size > corev1.MaxSecretSize {
-		c.Report(ruleAddonSettings, field.ErrorTypeTooLong, at.Child("config"), "its values must add up to 1 MiB at most")
+		f.Child("config").Report(field.ErrorTypeTooLong, "its values must add up to 1 MiB at most")
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
-	"github.com/fieldgate/fieldgate/validators/internal/gardener"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 const (
@@ -18,27 +18,29 @@ const (
 )
 
 var (
+	availabilityRules = []*validators.Rule{ruleFailureTolerance, ruleControlPlaneZones}
+
 	ruleFailureTolerance = &validators.Rule{
 		ID:      "shoot/high-availability",
 		Summary: "The failure tolerance is node or zone, is not added during hibernation, and stays once the Shoot has a seed.",
-		Refuses: examples{
-			set(tolerancePath, "region"),
-			given(scheduled, update(tolerancePath, "node")),
-			given("spec.controlPlane: null\nstatus.hibernated: true", update(tolerancePath, "node")),
+		Refuses: []validators.Example{
+			{Change: tolerancePath + ": region", Field: tolerancePath},
+			{As: validators.AsUpdate, Before: scheduled, Change: tolerancePath + ": node", Field: tolerancePath},
+			{As: validators.AsUpdate, Before: "spec.controlPlane: null\nstatus.hibernated: true", Change: tolerancePath + ": node", Field: tolerancePath},
 		},
-		Accepts: examples{given(scheduled+"spec.controlPlane: null", update(tolerancePath, "zone"))},
+		Accepts: []validators.Example{{As: validators.AsUpdate, Before: scheduled + "spec.controlPlane: null", Change: tolerancePath + ": zone"}},
 	}
 	ruleControlPlaneZones = &validators.Rule{
 		ID:      "shoot/control-plane-zones",
 		Summary: "A control plane is pinned to three zones if it tolerates the loss of one, and else to one; the pin can only be dropped, or widened with the tolerance.",
-		Refuses: examples{
-			set("spec.controlPlane.zones", "[eu-west-1a]"),
-			update("spec.controlPlane.zones", threeZones),
-			below(".zones", given("spec.controlPlane: {zones: [eu-west-1d]}", update("spec.controlPlane", acrossThreeZones))),
+		Refuses: []validators.Example{
+			{Change: "spec.controlPlane.zones: [eu-west-1a]", Field: "spec.controlPlane.zones"},
+			{As: validators.AsUpdate, Change: "spec.controlPlane.zones: " + threeZones, Field: "spec.controlPlane.zones"},
+			{As: validators.AsUpdate, Before: "spec.controlPlane: {zones: [eu-west-1d]}", Change: "spec.controlPlane: " + acrossThreeZones, Field: "spec.controlPlane.zones"},
 		},
-		Accepts: examples{
-			set("spec.controlPlane.zones", threeZones),
-			given("spec.controlPlane: {zones: [eu-west-1a]}", update("spec.controlPlane", acrossThreeZones)),
+		Accepts: []validators.Example{
+			{Change: "spec.controlPlane.zones: " + threeZones},
+			{As: validators.AsUpdate, Before: "spec.controlPlane: {zones: [eu-west-1a]}", Change: "spec.controlPlane: " + acrossThreeZones},
 		},
 	}
 )
@@ -53,24 +55,22 @@ func toleratesZoneLoss(shoot *v1beta1.Shoot) bool {
 	return tolerance == v1beta1.FailureToleranceTypeZone
 }
 
-func (c *check) toleranceSection() section {
-	return c.section(ruleFailureTolerance, field.NewPath("spec", "controlPlane", "highAvailability", "failureTolerance"))
-}
+var toleranceAt = field.NewPath(tolerancePath)
 
 func (c *check) failureTolerance() {
 	if tolerance, isSet := failureToleranceOf(c.shoot); isSet {
-		oneOf(c.toleranceSection(), "type", &tolerance, v1beta1.FailureToleranceTypeNode, v1beta1.FailureToleranceTypeZone)
+		fields.OneOf(c.field(ruleFailureTolerance, toleranceAt), &tolerance, v1beta1.FailureToleranceTypeNode, v1beta1.FailureToleranceTypeZone)
 	}
 }
 
 func (c *check) failureToleranceChanges() {
 	tolerance, isSet := failureToleranceOf(c.shoot)
 	old, wasSet := failureToleranceOf(c.old)
-	if isSet && !wasSet && isAsleep(c.shoot) {
-		c.toleranceSection().forbidden("type", "cannot be added during hibernation; wake the Shoot up first")
+	if isSet && !wasSet && isHibernated(c.shoot) {
+		c.Forbidden(ruleFailureTolerance, toleranceAt, "cannot be added during hibernation; wake the Shoot up first")
 	}
 	if wasSet && c.shoot.Spec.SeedName != nil {
-		unchanged(c.toleranceSection(), "type", tolerance, old)
+		fields.Unchanged(c.field(ruleFailureTolerance, toleranceAt), tolerance, old)
 	}
 }
 
@@ -79,7 +79,7 @@ func (c *check) controlPlaneZones() {
 	if len(zones) == 0 {
 		return
 	}
-	at, seen := c.specAt.Child("controlPlane", "zones"), gardener.Seen{}
+	at, seen := c.specAt.Child("controlPlane", "zones"), fields.Seen{}
 	for i, zone := range zones {
 		if seen.Repeats(zone) {
 			c.Duplicate(ruleControlPlaneZones, at.Index(i), "is already listed; name each zone once")

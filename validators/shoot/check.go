@@ -5,6 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 // check is one review of a Shoot, or of a template in the shape of one.
@@ -15,7 +16,9 @@ type check struct {
 	shoot *v1beta1.Shoot
 	// old is nil on create. A stored Shoot is its own old one, so that its errors
 	// are those that would block an update.
-	old            *v1beta1.Shoot
+	old *v1beta1.Shoot
+	// meta is zero in a template.
+	meta           validators.Metadata
 	metaAt, specAt *field.Path
 	inTemplate     bool
 
@@ -27,17 +30,23 @@ type check struct {
 
 	// now and atMaintenance are the two operation annotations.
 	now, atMaintenance request
-	// nameGenerated says that the name was made from generateName.
-	nameGenerated bool
 }
 
+func (c *check) field(rule *validators.Rule, at *field.Path) fields.Field {
+	return fields.At(c.Check, rule, at)
+}
+
+// wholeShoot goes on after every finding, also where Gardener stops: the finding may
+// be exempt or preexisting, and must then hide no other.
 func (c *check) wholeShoot() {
-	if c.SubResource == validators.StatusSubResource {
+	c.metadata()
+	if c.JudgesStatus() {
 		c.status()
+	}
+	if c.WritesStatus() {
 		return
 	}
 	c.prepare()
-	c.metadata()
 	c.operations()
 	c.forcedDeletion()
 	c.spec()
@@ -56,9 +65,6 @@ func (c *check) wholeShoot() {
 	c.hibernationChanges()
 	c.nodeLocalDNSChanges()
 	c.pendingPoolChanges()
-	if c.Operation == validators.Stored {
-		c.status()
-	}
 }
 
 // spec holds the checks that a Shoot and a template share.
@@ -67,6 +73,7 @@ func (c *check) spec() {
 	c.bindings()
 	c.placement()
 	c.references()
+	c.settingsForWorkers()
 	c.provider()
 	c.selfHosting()
 	c.kubernetes()
@@ -84,17 +91,11 @@ func (c *check) spec() {
 
 func (c *check) kubernetes() {
 	at := c.specAt.Child("kubernetes")
+	c.kubernetesVersion(at.Child("version"))
 	c.sharedKubelet(at.Child("kubelet"))
-	if !c.kubernetesVersion(at.Child("version")) {
-		return
-	}
 	c.etcd(at.Child("etcd"))
 	c.apiServer(at.Child("kubeAPIServer"))
 	c.controllerManager(at.Child("kubeControllerManager"))
-	if c.workerless() {
-		c.nodeComponentsOfWorkerless(at)
-		return
-	}
 	c.scheduler(at.Child("kubeScheduler"))
 	c.proxy(at.Child("kubeProxy"))
 	c.clusterAutoscaler(at.Child("clusterAutoscaler"))
@@ -103,9 +104,7 @@ func (c *check) kubernetes() {
 
 // specChanges holds the comparisons that a Shoot and a template share.
 func (c *check) specChanges() {
-	if c.frozenByDeletion() {
-		return
-	}
+	c.changesDuringDeletion()
 	c.cloudProfileChanges()
 	c.bindingChanges()
 	c.placementChanges()
@@ -113,9 +112,7 @@ func (c *check) specChanges() {
 	c.nodeMaskChanges()
 	c.controlPlaneZoneChanges()
 	c.versionChanges()
-	if c.switchesWorkerless() {
-		return
-	}
+	c.workerlessChanges()
 	c.providerChanges()
 	c.selfHostingChanges()
 	c.networkingChanges()

@@ -5,37 +5,49 @@ import (
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 const secretBound = on133 + "spec.credentialsBindingName: null\nspec.secretBindingName: shop-aws\n"
 
 var (
+	cloudProfileRules = []*validators.Rule{ruleCloudProfile, ruleCloudProfileChange, ruleBinding, ruleBindingChange}
+
 	ruleCloudProfile = &validators.Rule{
 		ID:      "shoot/cloud-profile",
 		Summary: "The Shoot names a CloudProfile or a NamespacedCloudProfile.",
-		Refuses: examples{set("spec.cloudProfile.name", "null"), set("spec.cloudProfile.kind", "Profile")},
-		Accepts: examples{set("spec.cloudProfile.kind", "NamespacedCloudProfile"), set("spec.cloudProfile.kind", "null")},
+		Refuses: []validators.Example{
+			{Change: "spec.cloudProfile.name: null", Field: "spec.cloudProfile.name"},
+			{Change: "spec.cloudProfile.kind: Profile", Field: "spec.cloudProfile.kind"},
+		},
+		Accepts: []validators.Example{{Change: "spec.cloudProfile.kind: NamespacedCloudProfile"}, {Change: "spec.cloudProfile.kind: null"}},
 	}
 	ruleCloudProfileChange = &validators.Rule{
 		ID:      "shoot/cloud-profile-change",
 		Summary: "A Shoot does not move from one CloudProfile to another.",
 		Why:     "Gardener's admission plugin allows a move only between a CloudProfile and the NamespacedCloudProfiles below it.",
 		Profile: validators.Recommended,
-		Refuses: examples{update("spec.cloudProfile.name", "aws-china")},
-		Accepts: examples{update("spec.cloudProfile", "{kind: NamespacedCloudProfile, name: aws-shop}")},
+		Refuses: []validators.Example{{As: validators.AsUpdate, Change: "spec.cloudProfile.name: aws-china", Field: "spec.cloudProfile.name"}},
+		Accepts: []validators.Example{{As: validators.AsUpdate, Change: "spec.cloudProfile: {kind: NamespacedCloudProfile, name: aws-shop}"}},
 	}
 	ruleBinding = &validators.Rule{
 		ID:      "shoot/credentials-binding",
 		Summary: "A hosted Shoot with workers has exactly one binding to provider credentials.",
-		Refuses: examples{naming("spec.secretBindingName", set("spec.credentialsBindingName", "null")), given(on133, set("spec.secretBindingName", "shop-aws"))},
-		Accepts: examples{{Change: secretBound}},
+		Refuses: []validators.Example{
+			{Change: "spec.credentialsBindingName: null", Field: "spec.secretBindingName"},
+			{Before: on133, Change: "spec.secretBindingName: shop-aws", Field: "spec.secretBindingName"},
+		},
+		Accepts: []validators.Example{{Change: secretBound}},
 	}
 	ruleBindingChange = &validators.Rule{
 		ID:      "shoot/credentials-binding-change",
 		Summary: "A credentials binding is never removed, and a secret binding only gives way to one.",
-		Refuses: examples{update("spec.credentialsBindingName", "null"), given(secretBound, update("spec.secretBindingName", "other"))},
-		Accepts: examples{
-			update("spec.credentialsBindingName", "other"),
+		Refuses: []validators.Example{
+			{As: validators.AsUpdate, Change: "spec.credentialsBindingName: null", Field: "spec.credentialsBindingName"},
+			{As: validators.AsUpdate, Before: secretBound, Change: "spec.secretBindingName: other", Field: "spec.secretBindingName"},
+		},
+		Accepts: []validators.Example{
+			{As: validators.AsUpdate, Change: "spec.credentialsBindingName: other"},
 			{As: validators.AsUpdate, Before: secretBound, Change: "spec.secretBindingName: null\nspec.credentialsBindingName: shop-aws"},
 		},
 	}
@@ -51,14 +63,13 @@ func profileOf(spec *v1beta1.ShootSpec) v1beta1.CloudProfileReference {
 func (c *check) cloudProfile() {
 	spec := &c.shoot.Spec
 	if valueOf(spec.CloudProfileName) != "" {
-		c.withdrawn(c.specAt.Child("cloudProfileName"), 34, "use cloudProfile.name")
+		c.removedIn(c.specAt.Child("cloudProfileName"), 34, "use cloudProfile.name")
 	}
-	s := c.section(ruleCloudProfile, c.specAt.Child("cloudProfile"))
-	if profile := profileOf(spec); profile.Name == "" {
-		s.required("name", "must name the CloudProfile, such as aws")
-	} else {
-		oneOf(s, "kind", &profile.Kind, constants.CloudProfileReferenceKindCloudProfile, constants.CloudProfileReferenceKindNamespacedCloudProfile)
+	f, profile := c.field(ruleCloudProfile, c.specAt.Child("cloudProfile")), profileOf(spec)
+	if profile.Name == "" {
+		f.Child("name").Required("must name the CloudProfile, such as aws")
 	}
+	fields.OneOf(f.Child("kind"), &profile.Kind, constants.CloudProfileReferenceKindCloudProfile, constants.CloudProfileReferenceKindNamespacedCloudProfile)
 }
 
 func (c *check) cloudProfileChanges() {
@@ -69,10 +80,10 @@ func (c *check) cloudProfileChanges() {
 	if c.inTemplate || !isRoot(profile) || !isRoot(old) {
 		return
 	}
-	if s := c.section(ruleCloudProfileChange, c.specAt); c.shoot.Spec.CloudProfile == nil {
-		unchanged(s, "cloudProfileName", profile.Name, old.Name)
+	if f := c.field(ruleCloudProfileChange, c.specAt); c.shoot.Spec.CloudProfile == nil {
+		fields.Unchanged(f.Child("cloudProfileName"), profile.Name, old.Name)
 	} else {
-		unchanged(s.child("cloudProfile"), "name", profile.Name, old.Name)
+		fields.Unchanged(f.Child("cloudProfile").Child("name"), profile.Name, old.Name)
 	}
 }
 
@@ -82,32 +93,29 @@ func hasInfrastructure(shoot *v1beta1.Shoot) bool {
 }
 
 func (c *check) bindings() {
-	spec := &c.shoot.Spec
-	if c.workerless() {
-		c.needsWorkers(c.specAt, "secretBindingName", spec.SecretBindingName != nil)
-		c.needsWorkers(c.specAt, "credentialsBindingName", spec.CredentialsBindingName != nil)
-		return
-	}
 	if c.selfHosted() {
 		return
 	}
-	s := c.section(ruleBinding, c.specAt)
-	bySecret, byCredentials := valueOf(spec.SecretBindingName) != "", valueOf(spec.CredentialsBindingName) != ""
-	if !bySecret && !byCredentials {
-		s.required("secretBindingName", "workers need provider credentials; set credentialsBindingName, or this field before Kubernetes 1.34")
+	f := c.field(ruleBinding, c.specAt).Child("secretBindingName")
+	bySecret, byCredentials := valueOf(c.shoot.Spec.SecretBindingName) != "", valueOf(c.shoot.Spec.CredentialsBindingName) != ""
+	if bySecret {
+		c.removedIn(f.Path(), 34, "use credentialsBindingName")
 	}
-	if bySecret && !c.withdrawn(c.specAt.Child("secretBindingName"), 34, "use credentialsBindingName") && byCredentials {
-		s.forbidden("secretBindingName", "cannot stand beside credentialsBindingName; keep only that one")
+	if bySecret && byCredentials {
+		f.Forbidden("cannot stand beside credentialsBindingName; keep only that one")
+	}
+	if !bySecret && !byCredentials && !c.workerless() {
+		f.Required("workers need provider credentials; set credentialsBindingName, or this field before Kubernetes 1.34")
 	}
 }
 
 func (c *check) bindingChanges() {
-	spec, old, s := &c.shoot.Spec, &c.old.Spec, c.section(ruleBindingChange, c.specAt)
+	spec, old, f := &c.shoot.Spec, &c.old.Spec, c.field(ruleBindingChange, c.specAt)
 	byCredentials := valueOf(spec.CredentialsBindingName) != ""
 	if old.CredentialsBindingName != nil && !byCredentials {
-		s.forbidden("credentialsBindingName", "cannot be removed; keep it, or name another binding")
+		f.Child("credentialsBindingName").Forbidden("cannot be removed; keep it, or name another binding")
 	}
 	if migrated := byCredentials && spec.SecretBindingName == nil; !migrated {
-		unchanged(s, "secretBindingName", spec.SecretBindingName, old.SecretBindingName)
+		fields.Unchanged(f.Child("secretBindingName"), spec.SecretBindingName, old.SecretBindingName)
 	}
 }

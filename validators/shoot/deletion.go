@@ -16,27 +16,29 @@ const (
 )
 
 var (
+	deletionRules = []*validators.Rule{ruleFinalizer, ruleForceDeletion, ruleFrozenSpec}
+
 	ruleFinalizer = &validators.Rule{
 		ID:      "shoot/reserved-finalizer",
 		Summary: "A new Shoot has none of Gardener's own finalizers.",
-		Refuses: examples{below("[0]", set("metadata.finalizers", "[gardener]"))},
-		Accepts: examples{set("metadata.finalizers", "[example.com/backup]"), as(validators.AsStored, set("metadata.finalizers", "[gardener]"))},
+		Refuses: []validators.Example{{Change: "metadata.finalizers: [gardener]", Field: "metadata.finalizers[0]"}},
+		Accepts: []validators.Example{{Change: "metadata.finalizers: [example.com/backup]"}, {As: validators.AsStored, Change: "metadata.finalizers: [gardener]"}},
 	}
 	ruleForceDeletion = &validators.Rule{
 		ID:      "shoot/force-deletion",
 		Summary: "Deletion is forced only once it has begun and is stuck on an error of the user's, and stays forced.",
-		Refuses: examples{
-			update(forceDeletionPath, `"true"`),
-			given(deleting, update(forceDeletionPath, `"true"`)),
-			given(deleting+forceDeletionPath+`: "true"`, update(forceDeletionPath, "null")),
+		Refuses: []validators.Example{
+			{As: validators.AsUpdate, Change: forceDeletionPath + `: "true"`, Field: forceDeletionPath},
+			{As: validators.AsUpdate, Before: deleting, Change: forceDeletionPath + `: "true"`, Field: forceDeletionPath},
+			{As: validators.AsUpdate, Before: deleting + forceDeletionPath + `: "true"`, Change: forceDeletionPath + ": null", Field: forceDeletionPath},
 		},
-		Accepts: examples{given(deleting+"status.lastErrors: [{description: denied, codes: [ERR_INFRA_UNAUTHORIZED]}]", update(forceDeletionPath, `"true"`))},
+		Accepts: []validators.Example{{As: validators.AsUpdate, Before: deleting + "status.lastErrors: [{description: denied, codes: [ERR_INFRA_UNAUTHORIZED]}]", Change: forceDeletionPath + `: "true"`}},
 	}
 	ruleFrozenSpec = &validators.Rule{
 		ID:      "shoot/change-during-deletion",
 		Summary: "The spec stays as it is while the Shoot is being deleted.",
-		Refuses: examples{naming("spec", given(deleting, update("spec.provider.workers[0].maximum", "20")))},
-		Accepts: examples{given(deleting, update("metadata.labels[team]", "billing"))},
+		Refuses: []validators.Example{{As: validators.AsUpdate, Before: deleting, Change: "spec.provider.workers[0].maximum: 20", Field: "spec"}},
+		Accepts: []validators.Example{{As: validators.AsUpdate, Before: deleting, Change: "metadata.labels[team]: billing"}},
 	}
 )
 
@@ -81,10 +83,8 @@ func (c *check) forcedDeletion() {
 	}
 }
 
-func (c *check) frozenByDeletion() bool {
-	frozen := c.shoot.DeletionTimestamp != nil && !c.sameSpec()
-	if frozen {
+func (c *check) changesDuringDeletion() {
+	if c.shoot.DeletionTimestamp != nil && !c.sameSpec() {
 		c.Forbidden(ruleFrozenSpec, c.specAt, "the Shoot is being deleted, so only its metadata may change")
 	}
-	return frozen
 }

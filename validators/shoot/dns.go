@@ -5,8 +5,6 @@ import (
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
-	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/internal/fields"
@@ -19,43 +17,52 @@ const (
 )
 
 var (
+	dnsRules = []*validators.Rule{ruleDomain, ruleDNSProviders, ruleDNSCredentials, rulePrimaryDNSChange, ruleDNSProviderName}
+
 	ruleDomain = &validators.Rule{
 		ID:      "shoot/dns-domain",
 		Summary: "The domain is a DNS name, is set if a primary provider manages it, and never changes.",
-		Refuses: examples{set("spec.dns.domain", "Orders.example.com"), given(route53, set("spec.dns.domain", "null")), update("spec.dns.domain", "orders.example.org")},
-		Accepts: examples{given("spec.dns: null", update("spec.dns.domain", "orders.example.org"))},
+		Refuses: []validators.Example{
+			{Change: "spec.dns.domain: Orders.example.com", Field: "spec.dns.domain"},
+			{Before: route53, Change: "spec.dns.domain: null", Field: "spec.dns.domain"},
+			{As: validators.AsUpdate, Change: "spec.dns.domain: orders.example.org", Field: "spec.dns.domain"},
+		},
+		Accepts: []validators.Example{{As: validators.AsUpdate, Before: "spec.dns: null", Change: "spec.dns.domain: orders.example.org"}},
 	}
 	ruleDNSProviders = &validators.Rule{
 		ID:      "shoot/dns-providers",
 		Summary: "DNS providers differ from each other, at most one is primary, and those with credentials have a managed type.",
-		Refuses: examples{below(".primary", given(route53, set("spec.dns.providers[1]", "{type: unmanaged, primary: true}"))), given(route53, set("spec.dns.providers[0].type", "null"))},
-		Accepts: examples{{Change: route53}},
+		Refuses: []validators.Example{
+			{Before: route53, Change: "spec.dns.providers[1]: {type: unmanaged, primary: true}", Field: "spec.dns.providers[1].primary"},
+			{Before: route53, Change: "spec.dns.providers[0].type: null", Field: "spec.dns.providers[0].type"},
+		},
+		Accepts: []validators.Example{{Change: route53}},
 	}
 	ruleDNSCredentials = &validators.Rule{
 		ID:      "shoot/dns-credentials",
 		Summary: "A DNS provider refers to one Secret or WorkloadIdentity; only the primary one may go without.",
-		Refuses: examples{
-			below("[0].credentialsRef", set("spec.dns.providers", "[{type: aws-route53}]")),
-			given(on134+route53, set("spec.dns.providers[0].secretName", "other")),
+		Refuses: []validators.Example{
+			{Change: "spec.dns.providers: [{type: aws-route53}]", Field: "spec.dns.providers[0].credentialsRef"},
+			{Before: on134 + route53, Change: "spec.dns.providers[0].secretName: other", Field: "spec.dns.providers[0].secretName"},
 		},
-		Accepts: examples{given(on134, set("spec.dns.providers", "[{type: aws-route53, secretName: route53}]"))},
+		Accepts: []validators.Example{{Before: on134, Change: "spec.dns.providers: [{type: aws-route53, secretName: route53}]"}},
 	}
 	rulePrimaryDNSChange = &validators.Rule{
 		ID:      "shoot/primary-dns-provider-change",
 		Summary: "A Shoot that has a seed keeps its primary DNS provider's type.",
-		Refuses: examples{
-			given(scheduled+route53, update("spec.dns.providers", "null")),
-			naming("spec.dns.providers", given(scheduled+route53, update("spec.dns.providers[0].type", "azure-dns"))),
+		Refuses: []validators.Example{
+			{As: validators.AsUpdate, Before: scheduled + route53, Change: "spec.dns.providers: null", Field: "spec.dns.providers"},
+			{As: validators.AsUpdate, Before: scheduled + route53, Change: "spec.dns.providers[0].type: azure-dns", Field: "spec.dns.providers"},
 		},
-		Accepts: examples{given(route53, update("spec.dns.providers", "null"))},
+		Accepts: []validators.Example{{As: validators.AsUpdate, Before: route53, Change: "spec.dns.providers: null"}},
 	}
 	ruleDNSProviderName = &validators.Rule{
 		ID:      "shoot/dns-provider-name",
 		Summary: "A DNS provider's type and Secret, joined by a hyphen, make a unique DNS name.",
 		Why:     "Earlier Gardener releases named an object so.",
 		Profile: validators.Strict,
-		Refuses: examples{naming("spec.dns.providers[0]", given(route53, set("spec.dns.providers[0].type", "AWS_Route53")))},
-		Accepts: examples{{Change: route53}},
+		Refuses: []validators.Example{{Before: route53, Change: "spec.dns.providers[0].type: AWS_Route53", Field: "spec.dns.providers[0]"}},
+		Accepts: []validators.Example{{Change: route53}},
 	}
 )
 
@@ -64,7 +71,7 @@ func isPrimary(provider v1beta1.DNSProvider) bool {
 }
 
 func primaryProvider(dns *v1beta1.DNS) *v1beta1.DNSProvider {
-	if i := slices.IndexFunc(dns.Providers, isPrimary); i >= 0 {
+	if i := slices.IndexFunc(valueOf(dns).Providers, isPrimary); i >= 0 {
 		return &dns.Providers[i]
 	}
 	return nil
@@ -72,6 +79,10 @@ func primaryProvider(dns *v1beta1.DNS) *v1beta1.DNSProvider {
 
 func isSecret(ref *autoscalingv1.CrossVersionObjectReference) bool {
 	return ref != nil && ref.APIVersion == "v1" && ref.Kind == "Secret"
+}
+
+func secretNamed(name string) *autoscalingv1.CrossVersionObjectReference {
+	return &autoscalingv1.CrossVersionObjectReference{APIVersion: "v1", Kind: "Secret", Name: name}
 }
 
 // withSyncedCredentials returns a copy in which secretName and credentialsRef
@@ -84,7 +95,7 @@ func withSyncedCredentials(dns *v1beta1.DNS, v version) *v1beta1.DNS {
 	for i := range dns.Providers {
 		provider := &dns.Providers[i]
 		if provider.SecretName != nil {
-			inherit(&provider.CredentialsRef, &autoscalingv1.CrossVersionObjectReference{APIVersion: "v1", Kind: "Secret", Name: *provider.SecretName})
+			inherit(&provider.CredentialsRef, secretNamed(*provider.SecretName))
 		} else if isSecret(provider.CredentialsRef) {
 			provider.SecretName = &provider.CredentialsRef.Name
 		}
@@ -93,78 +104,73 @@ func withSyncedCredentials(dns *v1beta1.DNS, v version) *v1beta1.DNS {
 }
 
 func (c *check) dns() {
-	written := c.shoot.Spec.DNS
-	if written == nil {
+	dns := c.shoot.Spec.DNS
+	if dns == nil {
 		return
 	}
-	dns, at := written, c.specAt.Child("dns")
-	if !c.inTemplate {
-		dns = withSyncedCredentials(written, c.version)
-	}
+	f := c.field(ruleDomain, c.specAt.Child("dns"))
 	if dns.Domain != nil {
-		gardener.DNSSubdomain(c.Check, ruleDomain, at.Child("domain"), *dns.Domain)
-	} else if primary := primaryProvider(dns); primary != nil && primary.Type != nil && *primary.Type != unmanagedDNS {
-		c.Required(ruleDomain, at.Child("domain"), "must be the domain that the primary provider manages")
+		fields.Is(f.Child("domain"), *dns.Domain, fields.Subdomain)
+	} else if service := valueOf(primaryProvider(dns)).Type; service != nil && *service != unmanagedDNS {
+		f.Child("domain").Required("must be the domain that the primary provider manages")
 	}
+	c.dnsProviders(f.Under(ruleDNSProviders).Child("providers"), dns.Providers)
+}
 
-	accounts, names, hasPrimary := gardener.Seen{}, gardener.Seen{}, false
-	for i, provider := range dns.Providers {
-		at, ref := at.Child("providers").Index(i), provider.CredentialsRef
-		refAt := c.dnsCredentials(at, provider, written.Providers[i])
-		if ref != nil && provider.Type != nil && accounts.Repeats(*provider.Type+"\x00"+ref.APIVersion+"/"+ref.Kind+"\x00"+ref.Name) {
-			c.Invalid(ruleDNSProviders, at, "an earlier provider has the same type and credentials; keep one")
+func (c *check) dnsProviders(list fields.Field, providers []v1beta1.DNSProvider) {
+	accounts, names, firstPrimary := fields.Seen{}, fields.Seen{}, slices.IndexFunc(providers, isPrimary)
+	for i, provider := range providers {
+		f := list.Index(i)
+		if isPrimary(provider) && i != firstPrimary {
+			f.Child("primary").Forbidden("an earlier provider is primary; only one may be")
+		}
+		ref, written := c.dnsCredentials(f.Under(ruleDNSCredentials), provider)
+		if ref == nil {
 			continue
 		}
-		if isSecret(ref) && valueOf(provider.Type) != "" {
-			if name := *provider.Type + "-" + ref.Name; names.Repeats(name) || len(validation.IsDNS1123Subdomain(name)) > 0 {
-				c.Invalid(ruleDNSProviderName, at, "its type and its Secret's name, joined by a hyphen, must be a DNS name that no other provider has")
-			}
+		if provider.Type == nil {
+			f.Child("type").Required("must say which DNS service the credentials are for, such as aws-route53")
+			continue
 		}
-		switch {
-		case isPrimary(provider) && hasPrimary:
-			c.Forbidden(ruleDNSProviders, at.Child("primary"), "an earlier provider is primary; only one may be")
-		case ref == nil && !isPrimary(provider):
-			c.Required(ruleDNSCredentials, refAt, "must name a Secret or WorkloadIdentity, unless the provider is primary")
-		case ref != nil && provider.Type == nil:
-			c.Required(ruleDNSProviders, at.Child("type"), "must say which DNS service the credentials are for, such as aws-route53")
-		case ref != nil && *provider.Type == unmanagedDNS:
-			c.Invalid(ruleDNSProviders, refAt, "an unmanaged provider takes no credentials; remove them")
+		if *provider.Type == unmanagedDNS {
+			written.Under(ruleDNSProviders).Invalid("an unmanaged provider takes no credentials; remove them")
 		}
-		hasPrimary = hasPrimary || isPrimary(provider)
+		if accounts.Repeats(*provider.Type + "\x00" + ref.APIVersion + "/" + ref.Kind + "\x00" + ref.Name) {
+			f.Invalid("an earlier provider has the same type and credentials; keep one")
+		}
+		if name := *provider.Type + "-" + ref.Name; isSecret(ref) && *provider.Type != "" && (names.Repeats(name) || !fields.Subdomain.Fits(name)) {
+			f.Under(ruleDNSProviderName).Invalid("its type and its Secret's name, joined by a hyphen, must be a DNS name that no other provider has")
+		}
 	}
 }
 
-// dnsCredentials returns the path of the field in which the credentials were written.
-func (c *check) dnsCredentials(at *field.Path, provider, written v1beta1.DNSProvider) *field.Path {
-	ref, refAt, nameAt := provider.CredentialsRef, at.Child("credentialsRef"), at.Child("secretName")
-	if written.SecretName != nil && c.withdrawn(nameAt, 35, "use credentialsRef alone") {
-		// One finding at secretName is enough.
-		provider.SecretName = nil
+// dnsCredentials returns a provider's credentials, if any, and the field in which they were written.
+func (c *check) dnsCredentials(f fields.Field, provider v1beta1.DNSProvider) (*autoscalingv1.CrossVersionObjectReference, fields.Field) {
+	ref, name := provider.CredentialsRef, provider.SecretName
+	refField, nameField := f.Child("credentialsRef"), f.Child("secretName")
+	if name != nil {
+		c.removedIn(nameField.Path(), 35, "use credentialsRef alone")
 	}
-	if ref != nil && written.CredentialsRef == nil {
-		if ref.Name == "" {
-			c.Required(ruleDNSCredentials, nameAt, "must name a Secret")
-		}
-		gardener.DNSSubdomain(c.Check, ruleDNSCredentials, nameAt, ref.Name)
-		return nameAt
-	}
-	if ref != nil {
-		gardener.LocalCredentials(fields.At(c.Check, ruleDNSCredentials, refAt), *ref)
+	if synced := !c.inTemplate && !c.version.since(35); synced && name != nil && ref == nil {
+		fields.Present(nameField, *name)
+		fields.Is(nameField, *name, fields.Subdomain)
+		return secretNamed(*name), nameField
 	}
 
-	var agree bool
-	switch {
-	case ref == nil:
-		agree = provider.SecretName == nil || !c.version.before(35)
-	case isSecret(ref):
-		agree = (provider.SecretName != nil && *provider.SecretName == ref.Name) || !c.version.before(35)
-	default:
-		agree = valueOf(provider.SecretName) == ""
+	if ref != nil {
+		gardener.LocalCredentials(refField, *ref)
+	} else if !isPrimary(provider) {
+		refField.Required("must name a Secret or WorkloadIdentity, unless the provider is primary")
 	}
-	if !agree {
-		c.Forbidden(ruleDNSCredentials, nameAt, "must be the name of the Secret in credentialsRef, and unset if that refers to none")
+	switch needsBoth := c.inTemplate && c.version.before(35); {
+	case needsBoth && name != nil && ref == nil, needsBoth && name == nil && isSecret(ref):
+		nameField.Forbidden("before Kubernetes 1.35, a template must name the Secret both here and in credentialsRef")
+	case name != nil && isSecret(ref) && *name != ref.Name && c.version.wellFormed:
+		nameField.Forbidden("must be the name of the Secret in credentialsRef")
+	case valueOf(name) != "" && ref != nil && !isSecret(ref):
+		nameField.Forbidden("must be unset, since credentialsRef refers to no Secret")
 	}
-	return refAt
+	return ref, refField
 }
 
 func (c *check) dnsChanges() {
@@ -172,16 +178,18 @@ func (c *check) dnsChanges() {
 	if old == nil {
 		return
 	}
-	at := c.specAt.Child("dns")
+	f := c.field(ruleDomain, c.specAt.Child("dns"))
 	if dns == nil {
-		c.Invalid(ruleDomain, at, "cannot be removed; keep it")
+		f.Invalid("cannot be removed; keep it")
+	} else if old.Domain != nil {
+		fields.Unchanged(f.Child("domain"), dns.Domain, old.Domain)
+	}
+
+	primary, oldPrimary := primaryProvider(dns), primaryProvider(old)
+	if c.shoot.Spec.SeedName == nil || oldPrimary == nil {
 		return
 	}
-	if old.Domain != nil {
-		unchanged(c.section(ruleDomain, at), "domain", dns.Domain, old.Domain)
-	}
-	primary, oldPrimary := primaryProvider(dns), primaryProvider(old)
-	if c.shoot.Spec.SeedName != nil && oldPrimary != nil && (primary == nil || (oldPrimary.Type != nil && !same(primary.Type, oldPrimary.Type))) {
-		c.Forbidden(rulePrimaryDNSChange, at.Child("providers"), "must keep a primary provider of the same type, now that the Shoot has a seed")
+	if primary == nil || (oldPrimary.Type != nil && !fields.Same(primary.Type, oldPrimary.Type)) {
+		f.Under(rulePrimaryDNSChange).Child("providers").Forbidden("must keep a primary provider of the same type, now that the Shoot has a seed")
 	}
 }

@@ -10,36 +10,45 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 const encryptionPath = apiServerPath + ".encryptionConfig"
 
 var (
+	encryptionRules = []*validators.Rule{ruleEncryptedResources, ruleEncryptionProvider, ruleEncryptionChange}
+
 	ruleEncryptedResources = &validators.Rule{
 		ID:      "shoot/encrypted-resources",
 		Summary: "Each resource to encrypt is named once, as RESOURCE or RESOURCE.GROUP, and can be encrypted.",
-		Refuses: examples{set(encryptionPath+".resources[1]", "secrets"), set(encryptionPath+".resources[1]", `"*.apps"`)},
-		Accepts: examples{set(encryptionPath+".resources[1]", "deployments.apps")},
+		Refuses: []validators.Example{
+			{Change: encryptionPath + ".resources[1]: secrets", Field: encryptionPath + ".resources[1]"},
+			{Change: encryptionPath + `.resources[1]: "*.apps"`, Field: encryptionPath + ".resources[1]"},
+		},
+		Accepts: []validators.Example{{Change: encryptionPath + ".resources[1]: deployments.apps"}},
 	}
 	ruleEncryptionProvider = &validators.Rule{
 		ID:      "shoot/encryption-provider",
 		Summary: "The encryption provider is aescbc, secretbox, or aesgcm with automatic key rotation.",
 		Why:     "Gardener turns the rotation on for a new Shoot that does not mention it, so a manifest need not.",
-		Refuses: examples{set(encryptionPath+".provider.type", "kms"), set(encryptionPath+".provider.type", "aesgcm")},
-		Accepts: examples{
-			given("spec.maintenance.autoRotation.credentials.etcdEncryptionKey: {rotationPeriod: 168h}", set(encryptionPath+".provider.type", "aesgcm")),
-			as(validators.AsManifest, set(encryptionPath+".provider.type", "aesgcm")),
+		Refuses: []validators.Example{
+			{Change: encryptionPath + ".provider.type: kms", Field: encryptionPath + ".provider.type"},
+			{Change: encryptionPath + ".provider.type: aesgcm", Field: encryptionPath + ".provider.type"},
+		},
+		Accepts: []validators.Example{
+			{Before: "spec.maintenance.autoRotation.credentials.etcdEncryptionKey: {rotationPeriod: 168h}", Change: encryptionPath + ".provider.type: aesgcm"},
+			{As: validators.AsManifest, Change: encryptionPath + ".provider.type: aesgcm"},
 		},
 	}
 	ruleEncryptionChange = &validators.Rule{
 		ID:      "shoot/encryption-change",
 		Summary: "The encrypted resources or the provider change one at a time, on a Shoot that is awake and has finished the last change and key rotation.",
-		Refuses: examples{
-			update(encryptionPath+".resources", "[]"),
-			given(reconciled+"spec.hibernation.enabled: true", update(encryptionPath+".provider.type", "secretbox")),
-			given(reconciled+"status.credentials.rotation.etcdEncryptionKey.phase: Preparing", update(encryptionPath+".provider.type", "secretbox")),
+		Refuses: []validators.Example{
+			{As: validators.AsUpdate, Change: encryptionPath + ".resources: []", Field: encryptionPath + ".resources"},
+			{As: validators.AsUpdate, Before: reconciled + "spec.hibernation.enabled: true", Change: encryptionPath + ".provider.type: secretbox", Field: encryptionPath + ".provider.type"},
+			{As: validators.AsUpdate, Before: reconciled + "status.credentials.rotation.etcdEncryptionKey.phase: Preparing", Change: encryptionPath + ".provider.type: secretbox", Field: encryptionPath + ".provider.type"},
 		},
-		Accepts: examples{given(reconciled, update(encryptionPath+".resources", "[]"))},
+		Accepts: []validators.Example{{As: validators.AsUpdate, Before: reconciled, Change: encryptionPath + ".resources: []"}},
 	}
 )
 
@@ -52,29 +61,29 @@ func (c *check) encryption(at *field.Path, config *v1beta1.EncryptionConfig) {
 	}
 	seen := sets.New[schema.GroupResource]()
 	for i, name := range config.Resources {
-		at, resource := at.Child("resources").Index(i), schema.ParseGroupResource(name)
+		f, resource := c.field(ruleEncryptedResources, at).Child("resources").Index(i), schema.ParseGroupResource(name)
 		switch {
 		case !isLowerCase(name) || strings.HasSuffix(name, ".") || strings.Contains(name, "*"):
-			c.Invalid(ruleEncryptedResources, at, "must be RESOURCE or RESOURCE.GROUP in lower case, with no wildcard")
+			f.Invalid("must be RESOURCE or RESOURCE.GROUP in lower case, with no wildcard")
 		case resource.Group == "events.k8s.io":
-			c.Invalid(ruleEncryptedResources, at, "etcd knows these as events; write that")
+			f.Invalid("etcd knows these as events; write that")
 		case resource.Group == "extensions" || slices.Contains(withoutAPI, name):
-			c.Invalid(ruleEncryptedResources, at, "the API server does not serve %.80s; remove it", name)
+			f.Invalid("the API server does not serve %.80s; remove it", name)
 		}
 		if resource == (schema.GroupResource{Resource: "secrets"}) {
-			c.Forbidden(ruleEncryptedResources, at, "Gardener encrypts Secrets in any case; remove it")
+			f.Forbidden("Gardener encrypts Secrets in any case; remove it")
 		}
 		if seen.Has(resource) {
-			c.Duplicate(ruleEncryptedResources, at, "is already listed; name each resource once")
+			f.Duplicate("is already listed; name each resource once")
 		}
 		seen.Insert(resource)
 	}
 
-	s := c.section(ruleEncryptionProvider, at.Child("provider"))
-	oneOf(s, "type", config.Provider.Type, v1beta1.EncryptionProviderTypeAESCBC, v1beta1.EncryptionProviderTypeAESGCM, v1beta1.EncryptionProviderTypeSecretbox)
+	f := c.field(ruleEncryptionProvider, at.Child("provider"))
+	fields.OneOf(f.Child("type"), config.Provider.Type, v1beta1.EncryptionProviderTypeAESCBC, v1beta1.EncryptionProviderTypeAESGCM, v1beta1.EncryptionProviderTypeSecretbox)
 	period := valueOf(valueOf(autoRotation(&c.shoot.Spec).ETCDEncryptionKey).RotationPeriod)
 	if valueOf(config.Provider.Type) == v1beta1.EncryptionProviderTypeAESGCM && period.Duration == 0 {
-		s.forbidden("type", "an aesgcm key wears out; give maintenance.autoRotation.credentials.etcdEncryptionKey a rotationPeriod")
+		f.Child("type").Forbidden("an aesgcm key wears out; give maintenance.autoRotation.credentials.etcdEncryptionKey a rotationPeriod")
 	}
 }
 
@@ -119,7 +128,7 @@ func (c *check) encryptionChanges() {
 	switch at := field.NewPath(encryptionPath, "provider", "type"); {
 	case resourcesChange:
 		c.Forbidden(ruleEncryptionChange, at, "cannot change together with the resources; make two updates")
-	case c.readyForEncryptionChange(at, previous) && !c.isEstablished():
+	case c.readyForEncryptionChange(at, previous) && !c.isReadyForRotation():
 		c.Forbidden(ruleEncryptionChange, at, "cannot change until the Shoot is created, and is neither migrating nor being deleted")
 	}
 }

@@ -10,46 +10,55 @@ import (
 
 	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 var (
+	evictionRules = []*validators.Rule{ruleEviction, ruleInodeEviction}
+
 	ruleEviction = &validators.Rule{
 		ID:      "shoot/kubelet-eviction",
 		Summary: "Eviction thresholds are quantities or percentages, and no eviction setting is negative.",
-		Refuses: examples{set(kubeletPath+".evictionHard.memoryAvailable", "100MB"), set(kubeletPath+".evictionSoft.imageFSAvailable", "110%")},
-		Accepts: examples{set(kubeletPath+".evictionSoft", "{memoryAvailable: 200Mi, imageFSAvailable: 10%}")},
+		Refuses: []validators.Example{
+			{Change: kubeletPath + ".evictionHard.memoryAvailable: 100MB", Field: kubeletPath + ".evictionHard.memoryAvailable"},
+			{Change: kubeletPath + ".evictionSoft.imageFSAvailable: 110%", Field: kubeletPath + ".evictionSoft.imageFSAvailable"},
+		},
+		Accepts: []validators.Example{{Change: kubeletPath + ".evictionSoft: {memoryAvailable: 200Mi, imageFSAvailable: 10%}"}},
 	}
 	ruleInodeEviction = &validators.Rule{
 		ID:      "shoot/kubelet-inode-eviction",
 		Summary: "nodeFSInodesFree is as valid as the other eviction signals.",
 		Why:     "Gardener overlooks this one signal, and passes it to a kubelet that then will not start.",
 		Profile: validators.Recommended,
-		Refuses: examples{set(kubeletPath+".evictionHard.nodeFSInodesFree", "few"), set(kubeletPath+".evictionMinimumReclaim.nodeFSInodesFree", `"-1"`)},
-		Accepts: examples{set(kubeletPath+".evictionHard.nodeFSInodesFree", "5%"), set(kubeletPath+".evictionHard.nodeFSInodesFree", "2.5%")},
+		Refuses: []validators.Example{
+			{Change: kubeletPath + ".evictionHard.nodeFSInodesFree: few", Field: kubeletPath + ".evictionHard.nodeFSInodesFree"},
+			{Change: kubeletPath + `.evictionMinimumReclaim.nodeFSInodesFree: "-1"`, Field: kubeletPath + ".evictionMinimumReclaim.nodeFSInodesFree"},
+		},
+		Accepts: []validators.Example{{Change: kubeletPath + ".evictionHard.nodeFSInodesFree: 5%"}, {Change: kubeletPath + ".evictionHard.nodeFSInodesFree: 2.5%"}},
 	}
 )
 
 func (c *check) evictions(at *field.Path, k *v1beta1.KubeletConfig) {
-	s, inodes := c.section(ruleEviction, at), c.section(ruleInodeEviction, at)
-	s.lastsAtLeast("evictionPressureTransitionPeriod", k.EvictionPressureTransitionPeriod, 0)
-	atLeast(s, "evictionMaxPodGracePeriod", k.EvictionMaxPodGracePeriod, 0)
+	f, inodes := c.field(ruleEviction, at), c.field(ruleInodeEviction, at)
+	fields.DurationAtLeast(f.Child("evictionPressureTransitionPeriod"), k.EvictionPressureTransitionPeriod, 0)
+	fields.AtLeast(f.Child("evictionMaxPodGracePeriod"), k.EvictionMaxPodGracePeriod, 0)
 	c.thresholds(at.Child("evictionHard"), k.EvictionHard)
 	c.thresholds(at.Child("evictionSoft"), k.EvictionSoft)
 	if reclaim := k.EvictionMinimumReclaim; reclaim != nil {
-		s := s.child("evictionMinimumReclaim")
-		s.amount("memoryAvailable", reclaim.MemoryAvailable)
-		s.amount("imageFSAvailable", reclaim.ImageFSAvailable)
-		s.amount("imageFSInodesFree", reclaim.ImageFSInodesFree)
-		s.amount("nodeFSAvailable", reclaim.NodeFSAvailable)
-		inodes.child("evictionMinimumReclaim").amount("nodeFSInodesFree", reclaim.NodeFSInodesFree)
+		f := f.Child("evictionMinimumReclaim")
+		fields.NonNegativeQuantity(f.Child("memoryAvailable"), reclaim.MemoryAvailable)
+		fields.NonNegativeQuantity(f.Child("imageFSAvailable"), reclaim.ImageFSAvailable)
+		fields.NonNegativeQuantity(f.Child("imageFSInodesFree"), reclaim.ImageFSInodesFree)
+		fields.NonNegativeQuantity(f.Child("nodeFSAvailable"), reclaim.NodeFSAvailable)
+		fields.NonNegativeQuantity(inodes.Child("evictionMinimumReclaim").Child("nodeFSInodesFree"), reclaim.NodeFSInodesFree)
 	}
 	if grace := k.EvictionSoftGracePeriod; grace != nil {
-		s := s.child("evictionSoftGracePeriod")
-		s.lastsAtLeast("memoryAvailable", grace.MemoryAvailable, 0)
-		s.lastsAtLeast("imageFSAvailable", grace.ImageFSAvailable, 0)
-		s.lastsAtLeast("imageFSInodesFree", grace.ImageFSInodesFree, 0)
-		s.lastsAtLeast("nodeFSAvailable", grace.NodeFSAvailable, 0)
-		inodes.child("evictionSoftGracePeriod").lastsAtLeast("nodeFSInodesFree", grace.NodeFSInodesFree, 0)
+		f := f.Child("evictionSoftGracePeriod")
+		fields.DurationAtLeast(f.Child("memoryAvailable"), grace.MemoryAvailable, 0)
+		fields.DurationAtLeast(f.Child("imageFSAvailable"), grace.ImageFSAvailable, 0)
+		fields.DurationAtLeast(f.Child("imageFSInodesFree"), grace.ImageFSInodesFree, 0)
+		fields.DurationAtLeast(f.Child("nodeFSAvailable"), grace.NodeFSAvailable, 0)
+		fields.DurationAtLeast(inodes.Child("evictionSoftGracePeriod").Child("nodeFSInodesFree"), grace.NodeFSInodesFree, 0)
 	}
 }
 
@@ -57,28 +66,28 @@ func (c *check) thresholds(at *field.Path, signals *v1beta1.KubeletConfigEvictio
 	if signals == nil {
 		return
 	}
-	s := c.section(ruleEviction, at)
-	s.threshold("memoryAvailable", signals.MemoryAvailable)
-	s.threshold("imageFSAvailable", signals.ImageFSAvailable)
-	s.threshold("imageFSInodesFree", signals.ImageFSInodesFree)
-	s.threshold("nodeFSAvailable", signals.NodeFSAvailable)
+	f := c.field(ruleEviction, at)
+	evictionThreshold(f.Child("memoryAvailable"), signals.MemoryAvailable)
+	evictionThreshold(f.Child("imageFSAvailable"), signals.ImageFSAvailable)
+	evictionThreshold(f.Child("imageFSInodesFree"), signals.ImageFSInodesFree)
+	evictionThreshold(f.Child("nodeFSAvailable"), signals.NodeFSAvailable)
 	if !isDecimalPercentage(valueOf(signals.NodeFSInodesFree)) {
-		c.section(ruleInodeEviction, at).threshold("nodeFSInodesFree", signals.NodeFSInodesFree)
+		evictionThreshold(c.field(ruleInodeEviction, at).Child("nodeFSInodesFree"), signals.NodeFSInodesFree)
 	}
 }
 
 // isDecimalPercentage is true of what the kubelet takes, which is more than Gardener does.
 func isDecimalPercentage(text string) bool {
 	digits, found := strings.CutSuffix(text, "%")
-	share, err := strconv.ParseFloat(digits, 64)
-	return found && err == nil && share >= 0 && share <= 100
+	percent, err := strconv.ParseFloat(digits, 64)
+	return found && err == nil && percent >= 0 && percent <= 100
 }
 
-func (s section) threshold(name string, text *string) {
+func evictionThreshold(f fields.Field, text *string) {
 	if text == nil {
 		return
 	}
-	if share, isPercentage := percentage(*text); isPercentage && share <= 100 {
+	if percent, isPercentage := percentage(*text); isPercentage && percent <= 100 {
 		return
 	}
 	// A huge exponent would take minutes to parse.
@@ -87,7 +96,7 @@ func (s section) threshold(name string, text *string) {
 			return
 		}
 	}
-	s.invalid(name, "must be a quantity such as 200Mi, or a whole percentage up to 100%%")
+	f.Invalid("must be a quantity such as 200Mi, or a whole percentage up to 100%%")
 }
 
 // percentage reads digits and a percent sign. Too many digits give the largest int.
@@ -96,8 +105,8 @@ func percentage(text string) (int, bool) {
 	if !found || !isDigits(digits) {
 		return 0, false
 	}
-	share, _ := strconv.Atoi(digits)
-	return share, true
+	percent, _ := strconv.Atoi(digits)
+	return percent, true
 }
 
 func isDigits(text string) bool {

@@ -10,40 +10,41 @@ import (
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/robfig/cron"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
-	"github.com/fieldgate/fieldgate/validators/internal/gardener"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 var (
+	hibernationRules = []*validators.Rule{ruleSchedule, ruleHibernatedOperation, ruleHibernationTiming}
+
 	ruleSchedule = &validators.Rule{
 		ID:      "shoot/hibernation-schedule",
 		Summary: "A hibernation schedule has a start or an end, each a cron expression used once, and a known time zone.",
-		Refuses: examples{
-			set("spec.hibernation.schedules[0].start", "every friday"),
-			set("spec.hibernation.schedules[0].end", `"0 20 * * 5"`),
-			set("spec.hibernation.schedules[0].location", "Europe/Walldorf"),
+		Refuses: []validators.Example{
+			{Change: "spec.hibernation.schedules[0].start: every friday", Field: "spec.hibernation.schedules[0].start"},
+			{Change: `spec.hibernation.schedules[0].end: "0 20 * * 5"`, Field: "spec.hibernation.schedules[0].end"},
+			{Change: "spec.hibernation.schedules[0].location: Europe/Walldorf", Field: "spec.hibernation.schedules[0].location"},
 		},
-		Accepts: examples{set("spec.hibernation.schedules[0].end", "null")},
+		Accepts: []validators.Example{{Change: "spec.hibernation.schedules[0].end: null"}},
 	}
 	ruleHibernatedOperation = &validators.Rule{
 		ID:      "shoot/hibernated-operation",
 		Summary: "Operations that need a running cluster are not requested of a hibernated one.",
-		Refuses: examples{
-			given(reconciled+"status.hibernated: true", update(operationPath, "rotate-serviceaccount-key-start")),
-			given(reconciled+maintenanceOperationPath+": rotate-credentials-start", update("spec.hibernation.enabled", "true")),
+		Refuses: []validators.Example{
+			{As: validators.AsUpdate, Before: reconciled + "status.hibernated: true", Change: operationPath + ": rotate-serviceaccount-key-start", Field: operationPath},
+			{As: validators.AsUpdate, Before: reconciled + maintenanceOperationPath + ": rotate-credentials-start", Change: "spec.hibernation.enabled: true", Field: "spec.hibernation.enabled"},
 		},
-		Accepts: examples{given(reconciled+"status.hibernated: true", update(operationPath, "rotate-ca-start"))},
+		Accepts: []validators.Example{{As: validators.AsUpdate, Before: reconciled + "status.hibernated: true", Change: operationPath + ": rotate-ca-start"}},
 	}
 	ruleHibernationTiming = &validators.Rule{
 		ID:      "shoot/hibernation-timing",
 		Summary: "Hibernation does not begin amid a key rotation or a change of the encrypted resources.",
-		Refuses: examples{
-			given(reconciled+"status.credentials.rotation.serviceAccountKey.phase: Preparing", update("spec.hibernation.enabled", "true")),
-			given(reconciled+"status.credentials.rotation.etcdEncryptionKey.phase: Completing", update("spec.hibernation.enabled", "true")),
+		Refuses: []validators.Example{
+			{As: validators.AsUpdate, Before: reconciled + "status.credentials.rotation.serviceAccountKey.phase: Preparing", Change: "spec.hibernation.enabled: true", Field: "spec.hibernation.enabled"},
+			{As: validators.AsUpdate, Before: reconciled + "status.credentials.rotation.etcdEncryptionKey.phase: Completing", Change: "spec.hibernation.enabled: true", Field: "spec.hibernation.enabled"},
 		},
-		Accepts: examples{given(reconciled, update("spec.hibernation.enabled", "true"))},
+		Accepts: []validators.Example{{As: validators.AsUpdate, Before: reconciled, Change: "spec.hibernation.enabled: true"}},
 	}
 )
 
@@ -68,44 +69,50 @@ func wantsHibernation(shoot *v1beta1.Shoot) bool {
 	return valueOf(valueOf(shoot.Spec.Hibernation).Enabled)
 }
 
-// isAsleep is also true while the Shoot is going to sleep or waking up.
-func isAsleep(shoot *v1beta1.Shoot) bool {
+// isHibernated is also true while the Shoot is going to sleep or waking up.
+func isHibernated(shoot *v1beta1.Shoot) bool {
 	return wantsHibernation(shoot) || shoot.Status.IsHibernated
 }
 
 func (c *check) hibernation() {
-	if c.shoot.Spec.Hibernation == nil || c.selfHosted() {
+	if c.shoot.Spec.Hibernation == nil {
 		return
 	}
 	at := c.specAt.Child("hibernation")
-	for _, name := range c.atMaintenance.operations {
-		if knownOperations[name].needsAwake && wantsHibernation(c.shoot) {
-			c.Forbidden(ruleHibernatedOperation, at.Child("enabled"), "the next maintenance is to run %s, which needs a running cluster; wait for it, or withdraw it", name)
+	for _, op := range c.atMaintenance.operations {
+		if op.needsRunningCluster && wantsHibernation(c.shoot) {
+			c.Forbidden(ruleHibernatedOperation, at.Child("enabled"), "the next maintenance is to run %s, which needs a running cluster; wait for it, or withdraw it", op.name)
 		}
 	}
-	times := gardener.Seen{}
+	times := fields.Seen{}
 	for i, schedule := range c.shoot.Spec.Hibernation.Schedules {
-		at := at.Child("schedules").Index(i)
+		f := c.field(ruleSchedule, at).Child("schedules").Index(i)
 		if schedule.Start == nil && schedule.End == nil {
-			c.Required(ruleSchedule, at.Child("start"), "a schedule needs a start, an end or both")
+			f.Child("start").Required("a schedule needs a start, an end or both")
 		}
-		c.cronTime(at.Child("start"), schedule.Start, times)
-		c.cronTime(at.Child("end"), schedule.End, times)
+		cronTime(f.Child("start"), schedule.Start, times)
+		cronTime(f.Child("end"), schedule.End, times)
 		if schedule.Location != nil && !c.timeZones.has(*schedule.Location) {
-			c.Invalid(ruleSchedule, at.Child("location"), "must be an IANA time zone, such as Europe/Berlin")
+			f.Child("location").Invalid("must be an IANA time zone, such as Europe/Berlin")
 		}
 	}
 }
 
-func (c *check) cronTime(at *field.Path, expression *string, earlier gardener.Seen) {
+func cronTime(f fields.Field, expression *string, earlier fields.Seen) {
 	if expression == nil {
 		return
 	}
 	if _, err := cron.ParseStandard(*expression); err != nil {
-		c.Invalid(ruleSchedule, at, "must be a cron expression of five fields, such as \"0 20 * * 5\": %.200v", err)
+		f.Invalid("must be a cron expression of five fields, such as \"0 20 * * 5\": %.200v", err)
 	} else if earlier.Repeats(*expression) {
-		c.Duplicate(ruleSchedule, at, "is the time of an earlier start or end; each needs its own")
+		f.Duplicate("is the time of an earlier start or end; each needs its own")
 	}
+}
+
+// busyPhases are the phases of a rotation in which hibernation cannot begin.
+var busyPhases = map[credentials][]v1beta1.CredentialsRotationPhase{
+	etcdKey:           {v1beta1.RotationPreparing, v1beta1.RotationCompleting},
+	serviceAccountKey: {v1beta1.RotationPreparing, v1beta1.RotationCompleting, v1beta1.RotationPreparingWithoutWorkersRollout},
 }
 
 func (c *check) hibernationChanges() {
@@ -113,10 +120,8 @@ func (c *check) hibernationChanges() {
 	if !wantsHibernation(c.shoot) || wantsHibernation(c.old) || !c.statusKnown(at) {
 		return
 	}
-	busy := []v1beta1.CredentialsRotationPhase{v1beta1.RotationPreparing, v1beta1.RotationCompleting}
-	for _, key := range []credentials{etcdKey, serviceAccountKey} {
-		name, phase := c.rotation(key)
-		if slices.Contains(busy, phase) || (key == serviceAccountKey && phase == v1beta1.RotationPreparingWithoutWorkersRollout) {
+	for key, busy := range busyPhases {
+		if name, phase := c.rotation(key); slices.Contains(busy, phase) {
 			c.Forbidden(ruleHibernationTiming, at, "must wait while the %s rotation is %s", name, phase)
 		}
 	}

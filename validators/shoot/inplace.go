@@ -9,35 +9,41 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 const batchPending = inPlacePool + "status.inPlaceUpdates.pendingWorkerUpdates.autoInPlaceUpdate: [batch]\n"
 
 var (
+	inPlaceRules = []*validators.Rule{ruleInPlaceGate, ruleInPlaceChange, ruleInPlacePending, ruleNodeLocalDNS}
+
 	ruleInPlaceGate = &validators.Rule{
 		ID:      "shoot/in-place-gate",
 		Summary: "A new pool updates in place only if Gardener's InPlaceNodeUpdates gate is on.",
 		Why:     "The gate is off unless the featureGates parameter turns it on.",
-		Refuses: examples{set(secondPool+".updateStrategy", "AutoInPlaceUpdate")},
-		Accepts: examples{{Change: inPlacePool, Parameters: inPlaceGateOn}, {Change: inPlacePool, As: validators.AsStored}},
+		Refuses: []validators.Example{{Change: secondPool + ".updateStrategy: AutoInPlaceUpdate", Field: secondPool + ".updateStrategy"}},
+		Accepts: []validators.Example{{Parameters: inPlaceGateOn, Change: inPlacePool}, {As: validators.AsStored, Change: inPlacePool}},
 	}
 	ruleInPlaceChange = &validators.Rule{
 		ID:      "shoot/in-place-change",
 		Summary: "A pool that updates in place keeps its machine type, image name, CRI and volume, and its image's version never goes down.",
-		Refuses: examples{given(inPlacePool, update(secondPool+".machine.type", "c7g.4xlarge")), given(inPlacePool, update(secondPool+".machine.image.version", "1877.3.0"))},
-		Accepts: examples{given(inPlacePool, update(secondPool+".machine.image.version", "1877.5.0"))},
+		Refuses: []validators.Example{
+			{As: validators.AsUpdate, Before: inPlacePool, Change: secondPool + ".machine.type: c7g.4xlarge", Field: secondPool + ".machine.type"},
+			{As: validators.AsUpdate, Before: inPlacePool, Change: secondPool + ".machine.image.version: 1877.3.0", Field: secondPool + ".machine.image.version"},
+		},
+		Accepts: []validators.Example{{As: validators.AsUpdate, Before: inPlacePool, Change: secondPool + ".machine.image.version: 1877.5.0"}},
 	}
 	ruleInPlacePending = &validators.Rule{
 		ID:      "shoot/in-place-pending",
 		Summary: "A pool whose in-place update is under way does not change, nor do its Kubernetes version and kubelet settings.",
-		Refuses: examples{naming(secondPool, given(batchPending, update(secondPool+".maximum", "40")))},
-		Accepts: examples{given(batchPending+operationPath+": force-in-place-update", update(secondPool+".maximum", "40"))},
+		Refuses: []validators.Example{{As: validators.AsUpdate, Before: batchPending, Change: secondPool + ".maximum: 40", Field: secondPool}},
+		Accepts: []validators.Example{{As: validators.AsUpdate, Before: batchPending + operationPath + ": force-in-place-update", Change: secondPool + ".maximum: 40"}},
 	}
 	ruleNodeLocalDNS = &validators.Rule{
 		ID:      "shoot/node-local-dns-change",
 		Summary: "Node-local DNS is not switched while a pool updates in place on Kubernetes before 1.34, or with kube-proxy in IPVS mode.",
-		Refuses: examples{given(on133+inPlacePool, update("spec.systemComponents.nodeLocalDNS", "{enabled: true}"))},
-		Accepts: examples{given(inPlacePool, update("spec.systemComponents.nodeLocalDNS", "{enabled: true}"))},
+		Refuses: []validators.Example{{As: validators.AsUpdate, Before: on133 + inPlacePool, Change: "spec.systemComponents.nodeLocalDNS: {enabled: true}", Field: "spec.systemComponents.nodeLocalDNS"}},
+		Accepts: []validators.Example{{As: validators.AsUpdate, Before: inPlacePool, Change: "spec.systemComponents.nodeLocalDNS: {enabled: true}"}},
 	}
 )
 
@@ -63,18 +69,18 @@ func (c *check) inPlaceChanges(at *field.Path, pool, old *v1beta1.Worker) {
 		return
 	}
 	const needsNewMachines = "cannot change in a pool that updates in place; add a new pool instead"
-	s := c.section(ruleInPlaceChange, at)
+	f := c.field(ruleInPlaceChange, at)
 	if pool.Machine.Type != old.Machine.Type {
-		s.child("machine").invalid("type", needsNewMachines)
+		f.Child("machine").Child("type").Invalid(needsNewMachines)
 	}
 	if pool.Machine.Image != nil && old.Machine.Image != nil && pool.Machine.Image.Name != old.Machine.Image.Name {
-		s.child("machine", "image").invalid("name", needsNewMachines)
+		f.Child("machine").Child("image").Child("name").Invalid(needsNewMachines)
 	}
 	if pool.CRI != nil && old.CRI != nil && pool.CRI.Name != old.CRI.Name {
-		s.child("cri").invalid("name", needsNewMachines)
+		f.Child("cri").Child("name").Invalid(needsNewMachines)
 	}
-	if !same(pool.Volume, old.Volume) {
-		s.invalid("volume", needsNewMachines)
+	if !fields.Same(pool.Volume, old.Volume) {
+		f.Child("volume").Invalid(needsNewMachines)
 	}
 }
 
@@ -86,11 +92,11 @@ func (c *check) imageVersionChanges(at *field.Path, pool, old *v1beta1.Worker, a
 	if awaitsImages && (next.text == "" || previous.text == "") {
 		return
 	}
-	s := c.section(ruleInPlaceChange, at.Child("machine", "image"))
+	f := c.field(ruleInPlaceChange, at.Child("machine", "image"))
 	if _, ok := next.compare(previous); !ok {
-		s.invalid("version", "must be a version such as 1877.4.0, before and after an update, since the pool updates in place")
+		f.Child("version").Invalid("must be a version such as 1877.4.0, before and after an update, since the pool updates in place")
 	} else if c.isDowngrade(next, previous) {
-		s.forbidden("version", "cannot go down in a pool that updates in place; use %s or later", previous.text)
+		f.Child("version").Forbidden("cannot go down in a pool that updates in place; use %s or later", previous.text)
 	}
 }
 
@@ -103,7 +109,7 @@ func (c *check) pendingPools() []string {
 }
 
 func (c *check) pendingPoolChanges() {
-	forced := slices.Equal(c.now.operations, []string{constants.ShootOperationForceInPlaceUpdate})
+	forced := c.now.isOnly(constants.ShootOperationForceInPlaceUpdate)
 	if forced || valueOf(c.shoot.Status.InPlaceUpdates).PendingWorkerUpdates == nil {
 		return
 	}
@@ -111,18 +117,19 @@ func (c *check) pendingPoolChanges() {
 	next, previous := c.versionOf(kubernetes.Version), c.versionOf(oldKubernetes.Version)
 	if !next.wellFormed && !next.pending {
 		c.Forbidden(ruleInPlacePending, c.specAt.Child("kubernetes", "version"), "%s, to be compared while pools update in place", wantVersion)
-		return
 	}
 	pending, oldPools := sets.New(c.pendingPools()...), poolsByName(c.old.Spec.Provider.Workers)
-	sharedKubeletKept := same(kubernetes.Kubelet, oldKubernetes.Kubelet)
+	sharedKubeletKept := fields.Same(kubernetes.Kubelet, oldKubernetes.Kubelet)
 	for i := range c.pools() {
 		pool := &c.pools()[i]
 		old := oldPools[pool.Name]
 		if old == nil || !updatesInPlace(pool) || !pending.Has(pool.Name) {
 			continue
 		}
+		c.StopIfLate()
 		own := valueOf(pool.Kubernetes)
-		if !same(pool, old) || (own.Kubelet == nil && !sharedKubeletKept) || (own.Version == nil && !next.equals(previous)) {
+		kubeletChanges, versionChanges := own.Kubelet == nil && !sharedKubeletKept, own.Version == nil && !next.equals(previous)
+		if kubeletChanges || versionChanges || !sameContent(pool, old) {
 			c.Forbidden(ruleInPlacePending, c.poolAt(i), "is being updated in place; wait with changes to it, its version and its kubelet, or request the operation %s",
 				constants.ShootOperationForceInPlaceUpdate)
 		}

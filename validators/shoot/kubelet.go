@@ -8,22 +8,28 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 const kubeletPath = "spec.kubernetes.kubelet"
 
 var (
+	kubeletRules = []*validators.Rule{ruleKubelet, ruleSwap}
+
 	ruleKubelet = &validators.Rule{
 		ID:      "shoot/kubelet",
 		Summary: "The kubelet's CPU policy is known, and its limits and reservations are in range.",
-		Refuses: examples{set(kubeletPath+".podPidsLimit", "50"), set("spec.provider.workers[0].kubernetes.kubelet.cpuManagerPolicy", "pinned")},
-		Accepts: examples{set(kubeletPath+".podPidsLimit", "4096")},
+		Refuses: []validators.Example{
+			{Change: kubeletPath + ".podPidsLimit: 50", Field: kubeletPath + ".podPidsLimit"},
+			{Change: "spec.provider.workers[0].kubernetes.kubelet.cpuManagerPolicy: pinned", Field: "spec.provider.workers[0].kubernetes.kubelet.cpuManagerPolicy"},
+		},
+		Accepts: []validators.Example{{Change: kubeletPath + ".podPidsLimit: 4096"}},
 	}
 	ruleSwap = &validators.Rule{
 		ID:      "shoot/kubelet-swap",
 		Summary: "Swap is configured only with failSwapOn off and the NodeSwap gate on.",
-		Refuses: examples{set(kubeletPath+".memorySwap", "{swapBehavior: LimitedSwap}")},
-		Accepts: examples{set(kubeletPath, "{failSwapOn: false, featureGates: {NodeSwap: true}, memorySwap: {swapBehavior: LimitedSwap}}")},
+		Refuses: []validators.Example{{Change: kubeletPath + ".memorySwap: {swapBehavior: LimitedSwap}", Field: kubeletPath + ".memorySwap"}},
+		Accepts: []validators.Example{{Change: kubeletPath + ": {failSwapOn: false, featureGates: {NodeSwap: true}, memorySwap: {swapBehavior: LimitedSwap}}"}},
 	}
 )
 
@@ -31,30 +37,24 @@ var (
 // What exists in the oldest and the newest exists in all between.
 func (c *check) sharedKubelet(at *field.Path) {
 	config := c.shoot.Spec.Kubernetes.Kubelet
-	if config == nil || c.workerless() {
+	if config == nil {
 		return
 	}
-	var pinned, versions []version
-	atControlPlaneVersion := c.version.text != "" || c.version.pending
+	var ofPools []version
 	for i := range c.pools() {
-		if own := c.pools()[i].Kubernetes; own == nil || own.Kubelet != nil {
-			continue
-		} else if own.Version == nil {
-			atControlPlaneVersion = true
-		} else if v := c.versionOf(*own.Version); v.wellFormed {
-			pinned = append(pinned, v)
+		c.StopIfLate()
+		if own := valueOf(c.pools()[i].Kubernetes); own.Kubelet == nil && own.Version != nil {
+			if v := c.versionOf(*own.Version); v.wellFormed {
+				ofPools = append(ofPools, v)
+			}
 		}
 	}
-	if atControlPlaneVersion {
-		versions = append(versions, c.version)
+	if len(ofPools) == 0 {
+		c.kubelet(at, config, c.version)
+		return
 	}
-	if len(pinned) > 0 {
-		byAge := func(a, b version) int { return a.number.Compare(b.number) }
-		versions = append(versions, slices.MinFunc(pinned, byAge), slices.MaxFunc(pinned, byAge))
-	}
-	if len(versions) > 0 {
-		c.kubelet(at, config, versions...)
-	}
+	byAge := func(a, b version) int { return a.number.Compare(b.number) }
+	c.kubelet(at, config, c.version, slices.MinFunc(ofPools, byAge), slices.MaxFunc(ofPools, byAge))
 }
 
 func (c *check) kubelet(at *field.Path, k *v1beta1.KubeletConfig, versions ...version) {
@@ -65,19 +65,19 @@ func (c *check) kubelet(at *field.Path, k *v1beta1.KubeletConfig, versions ...ve
 	c.imageVerification(at, k, versions)
 	c.swap(at, k)
 
-	s := c.section(ruleKubelet, at)
-	oneOf(s, "cpuManagerPolicy", k.CPUManagerPolicy, "none", "static")
-	atLeast(s, "maxPods", k.MaxPods, 0)
-	atLeast(s, "podPidsLimit", k.PodPIDsLimit, 100)
-	atLeast(s, "containerLogMaxFiles", k.ContainerLogMaxFiles, 2)
-	s.amount("containerLogMaxSize", k.ContainerLogMaxSize)
-	s.lastsBetween("streamingConnectionIdleTimeout", k.StreamingConnectionIdleTimeout, 30*time.Second, 4*time.Hour)
+	f := c.field(ruleKubelet, at)
+	fields.OneOf(f.Child("cpuManagerPolicy"), k.CPUManagerPolicy, "none", "static")
+	fields.AtLeast(f.Child("maxPods"), k.MaxPods, 0)
+	fields.AtLeast(f.Child("podPidsLimit"), k.PodPIDsLimit, 100)
+	fields.AtLeast(f.Child("containerLogMaxFiles"), k.ContainerLogMaxFiles, 2)
+	fields.NonNegativeQuantity(f.Child("containerLogMaxSize"), k.ContainerLogMaxSize)
+	fields.DurationBetween(f.Child("streamingConnectionIdleTimeout"), k.StreamingConnectionIdleTimeout, 30*time.Second, 4*time.Hour)
 	if reserved := k.KubeReserved; reserved != nil {
-		s := s.child("kubeReserved")
-		s.amount("cpu", reserved.CPU)
-		s.amount("memory", reserved.Memory)
-		s.amount("ephemeralStorage", reserved.EphemeralStorage)
-		s.amount("pid", reserved.PID)
+		f := f.Child("kubeReserved")
+		fields.NonNegativeQuantity(f.Child("cpu"), reserved.CPU)
+		fields.NonNegativeQuantity(f.Child("memory"), reserved.Memory)
+		fields.NonNegativeQuantity(f.Child("ephemeralStorage"), reserved.EphemeralStorage)
+		fields.NonNegativeQuantity(f.Child("pid"), reserved.PID)
 	}
 }
 
@@ -85,12 +85,12 @@ func (c *check) swap(at *field.Path, k *v1beta1.KubeletConfig) {
 	if k.MemorySwap == nil {
 		return
 	}
-	s := c.section(ruleSwap, at)
+	f := c.field(ruleSwap, at)
 	if valueOf(k.FailSwapOn) {
-		s.forbidden("memorySwap", "needs failSwapOn: false")
+		f.Child("memorySwap").Forbidden("needs failSwapOn: false")
 	}
 	if k.MemorySwap.SwapBehavior != nil && !k.FeatureGates["NodeSwap"] {
-		s.forbidden("memorySwap", "needs NodeSwap: true among this kubelet's featureGates")
+		f.Child("memorySwap").Forbidden("needs NodeSwap: true among this kubelet's featureGates")
 	}
-	oneOf(s.child("memorySwap"), "swapBehavior", k.MemorySwap.SwapBehavior, v1beta1.NoSwap, v1beta1.LimitedSwap)
+	fields.OneOf(f.Child("memorySwap").Child("swapBehavior"), k.MemorySwap.SwapBehavior, v1beta1.NoSwap, v1beta1.LimitedSwap)
 }

@@ -8,20 +8,26 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 var (
+	maintenanceRules = []*validators.Rule{ruleMaintenanceWindow, ruleRotationPeriod}
+
 	ruleMaintenanceWindow = &validators.Rule{
 		ID:      "shoot/maintenance-window",
 		Summary: "The maintenance window is written as HHMMSS+ZZZZ, and lasts from 30 minutes to 6 hours.",
-		Refuses: examples{set("spec.maintenance.timeWindow.begin", `"22:00"`), set("spec.maintenance.timeWindow", "{begin: 220000+0100, end: 221500+0100}")},
-		Accepts: examples{set("spec.maintenance.timeWindow", "{begin: 230000+0100, end: 020000+0100}")},
+		Refuses: []validators.Example{
+			{Change: `spec.maintenance.timeWindow.begin: "22:00"`, Field: "spec.maintenance.timeWindow.begin"},
+			{Change: "spec.maintenance.timeWindow: {begin: 220000+0100, end: 221500+0100}", Field: "spec.maintenance.timeWindow"},
+		},
+		Accepts: []validators.Example{{Change: "spec.maintenance.timeWindow: {begin: 230000+0100, end: 020000+0100}"}},
 	}
 	ruleRotationPeriod = &validators.Rule{
 		ID:      "shoot/rotation-period",
 		Summary: "Credentials rotate automatically every 30 minutes to 90 days, or with a period of 0 not at all.",
-		Refuses: examples{set("spec.maintenance.autoRotation.credentials.sshKeypair.rotationPeriod", "10m")},
-		Accepts: examples{set("spec.maintenance.autoRotation.credentials.sshKeypair.rotationPeriod", "0s")},
+		Refuses: []validators.Example{{Change: "spec.maintenance.autoRotation.credentials.sshKeypair.rotationPeriod: 10m", Field: "spec.maintenance.autoRotation.credentials.sshKeypair.rotationPeriod"}},
+		Accepts: []validators.Example{{Change: "spec.maintenance.autoRotation.credentials.sshKeypair.rotationPeriod: 0s"}},
 	}
 )
 
@@ -35,7 +41,6 @@ func (c *check) maintenance() {
 		return
 	}
 	at := c.specAt.Child("maintenance")
-	c.needsWorkers(at.Child("autoUpdate"), "machineImageVersion", valueOf(maintenance.AutoUpdate).MachineImageVersion != nil)
 	if maintenance.TimeWindow != nil {
 		c.maintenanceWindow(at.Child("timeWindow"), maintenance.TimeWindow)
 	}
@@ -43,14 +48,12 @@ func (c *check) maintenance() {
 	rotation, at := autoRotation(&c.shoot.Spec), at.Child("autoRotation", "credentials")
 	c.rotationPeriod(at, "etcdEncryptionKey", rotation.ETCDEncryptionKey)
 	c.rotationPeriod(at, "observability", rotation.Observability)
-	if !c.needsWorkers(at, "sshKeypair", rotation.SSHKeypair != nil) {
-		c.rotationPeriod(at, "sshKeypair", rotation.SSHKeypair)
-	}
+	c.rotationPeriod(at, "sshKeypair", rotation.SSHKeypair)
 }
 
 func (c *check) rotationPeriod(credentials *field.Path, name string, rotation *v1beta1.MaintenanceRotationConfig) {
 	if period := valueOf(rotation).RotationPeriod; valueOf(period).Duration != 0 {
-		c.section(ruleRotationPeriod, credentials.Child(name)).lastsBetween("rotationPeriod", period, 30*time.Minute, 90*24*time.Hour)
+		fields.DurationBetween(c.field(ruleRotationPeriod, credentials.Child(name)).Child("rotationPeriod"), period, 30*time.Minute, 90*24*time.Hour)
 	}
 }
 
@@ -68,6 +71,6 @@ func (c *check) maintenanceWindow(at *field.Path, window *v1beta1.MaintenanceTim
 	}
 	const shortest, longest = v1beta1.MaintenanceTimeWindowDurationMinimum, v1beta1.MaintenanceTimeWindowDurationMaximum
 	if length := timewindow.NewMaintenanceTimeWindow(begin, end).Duration(); length < shortest || length > longest {
-		c.Invalid(ruleMaintenanceWindow, at, "lasts %s, and must last from %s to %s", brief(length), brief(shortest), brief(longest))
+		c.Invalid(ruleMaintenanceWindow, at, "lasts %s, and must last from %s to %s", fields.Brief(length), fields.Brief(shortest), fields.Brief(longest))
 	}
 }

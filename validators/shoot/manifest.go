@@ -10,7 +10,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
+
+var manifestRules = []*validators.Rule{ruleDeferred}
 
 var ruleDeferred = &validators.Rule{
 	ID:      "shoot/deferred",
@@ -18,14 +21,14 @@ var ruleDeferred = &validators.Rule{
 	Why: "Gardener fills in the namespace, Kubernetes version, machine images and networks before it validates. " +
 		"A manifest may leave them out; this warning says which checks had to wait for them.",
 	Warning: true,
-	Refuses: examples{
-		as(validators.AsManifest, set("spec.kubernetes.version", "null")),
-		as(validators.AsManifest, set("spec.kubernetes.version", `"1.35"`)),
-		as(validators.AsManifest, set("spec.provider.workers[0].machine.image", "null")),
-		as(validators.AsManifest, set("spec.networking.pods", "null")),
-		as(validators.AsManifest, set("metadata.namespace", "null")),
+	Refuses: []validators.Example{
+		{As: validators.AsManifest, Change: "spec.kubernetes.version: null", Field: "spec.kubernetes.version"},
+		{As: validators.AsManifest, Change: `spec.kubernetes.version: "1.35"`, Field: "spec.kubernetes.version"},
+		{As: validators.AsManifest, Change: "spec.provider.workers[0].machine.image: null", Field: "spec.provider.workers[0].machine.image"},
+		{As: validators.AsManifest, Change: "spec.networking.pods: null", Field: "spec.networking.pods"},
+		{As: validators.AsManifest, Change: "metadata.namespace: null", Field: "metadata.namespace"},
 	},
-	Accepts: examples{{As: validators.AsManifest}},
+	Accepts: []validators.Example{{As: validators.AsManifest}},
 }
 
 // awaitsServer says whether Gardener has yet to fill in fields. It fills none in a template.
@@ -34,7 +37,7 @@ func (c *check) awaitsServer() bool {
 }
 
 func (c *check) namespaceKnown() bool {
-	return c.shoot.Namespace != "" || !c.awaitsServer()
+	return !c.meta.NamespaceAssumed || !c.awaitsServer()
 }
 
 // awaitsImages says whether images are yet to come from the CloudProfile.
@@ -44,7 +47,8 @@ func (c *check) awaitsImages() bool {
 
 // statusKnown is false, with a warning, when the old object is a manifest too.
 func (c *check) statusKnown(at *field.Path) bool {
-	if c.Manifest && c.old != nil && c.old.UID == "" && same(c.old.Status, v1beta1.ShootStatus{}) {
+	oldIsManifest := c.meta.OldIsManifest || (c.Operation == validators.Stored && c.old.UID == "")
+	if c.Manifest && oldIsManifest && fields.Same(c.old.Status, v1beta1.ShootStatus{}) {
 		c.Required(ruleDeferred, at, "whether this is allowed now depends on the Shoot's status; compare with the stored Shoot to check it")
 		return false
 	}
@@ -66,7 +70,7 @@ func (c *check) deferred() {
 			c.deferredVersion(at.Child("kubernetes", "version"), c.versionOf(*pinned))
 		}
 		image := valueOf(pool.Machine.Image)
-		if awaitsImages && (image.Name == "" || parseVersion(valueOf(image.Version)).isOpen()) {
+		if awaitsImages && (image.Name == "" || parseVersion(valueOf(image.Version)).isPartial()) {
 			c.Required(ruleDeferred, at.Child("machine", "image"), "Gardener completes it from the CloudProfile, so checks of its name and version had to wait")
 		}
 	}
@@ -84,7 +88,7 @@ func (c *check) deferredVersion(at *field.Path, v version) {
 	case v.pending:
 		c.Required(ruleDeferred, at, "Gardener picks it from the CloudProfile, so checks of removed fields, feature gates, admission plugins, "+
 			"API groups and worker skew had to wait; give a minor version such as \"1.35\" to run them")
-	case v.number != nil && v.isOpen() && c.target == nil:
+	case v.number != nil && v.isPartial() && c.target == nil:
 		c.Required(ruleDeferred, at, "Gardener picks the patch version from the CloudProfile, so comparisons of patch versions had to wait")
 	}
 }
@@ -92,18 +96,17 @@ func (c *check) deferredVersion(at *field.Path, v version) {
 // fillManifest adds what Gardener's admission plugins would, and in an update what
 // `kubectl apply` would keep.
 func (c *check) fillManifest() {
-	if c.old != nil {
-		c.keepMetadata()
+	if _, named := c.shoot.Annotations[forceDeletionKey]; !named && forcesDeletion(c.old) {
+		metav1.SetMetaDataAnnotation(&c.shoot.ObjectMeta, forceDeletionKey, c.old.Annotations[forceDeletionKey])
 	}
-	if c.old != nil && c.old.UID != "" {
-		c.keepSpec()
-		return
-	}
-	if c.shoot.UID == "" {
+	switch {
+	case c.meta.OldIsManifest:
 		rotateETCDKeyByDefault(c.shoot)
-	}
-	if c.old != nil {
 		rotateETCDKeyByDefault(c.old)
+	case c.Operation == validators.Update:
+		c.keepSpec()
+	case c.shoot.UID == "":
+		rotateETCDKeyByDefault(c.shoot)
 	}
 }
 
@@ -111,22 +114,6 @@ func rotateETCDKeyByDefault(shoot *v1beta1.Shoot) {
 	credentials := ensure(&ensure(&ensure(&shoot.Spec.Maintenance).AutoRotation).Credentials)
 	period := metav1.Duration{Duration: constants.ETCDEncryptionKeyAutoRotationPeriod}
 	inherit(&credentials.ETCDEncryptionKey, &v1beta1.MaintenanceRotationConfig{RotationPeriod: &period})
-}
-
-func (c *check) keepMetadata() {
-	meta, old := &c.shoot.ObjectMeta, &c.old.ObjectMeta
-	inherit(&meta.Name, old.Name)
-	inherit(&meta.Namespace, old.Namespace)
-	inherit(&old.Namespace, meta.Namespace)
-	inherit(&meta.UID, old.UID)
-	inherit(&meta.ResourceVersion, old.ResourceVersion)
-	inherit(&meta.Generation, old.Generation)
-	inherit(&meta.CreationTimestamp, old.CreationTimestamp)
-	inherit(&meta.DeletionTimestamp, old.DeletionTimestamp)
-	inherit(&meta.DeletionGracePeriodSeconds, old.DeletionGracePeriodSeconds)
-	if _, named := meta.Annotations[forceDeletionKey]; !named && forcesDeletion(c.old) {
-		metav1.SetMetaDataAnnotation(meta, forceDeletionKey, old.Annotations[forceDeletionKey])
-	}
 }
 
 func (c *check) keepSpec() {

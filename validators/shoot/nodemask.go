@@ -18,24 +18,36 @@ const (
 )
 
 var (
+	nodeMaskRules = []*validators.Rule{ruleNodeMask, rulePodsPerNode, ruleTotalNodes}
+
 	ruleNodeMask = &validators.Rule{
 		ID:      "shoot/node-mask",
-		Summary: "Each node's share of the pod network is /16 to /28 in IPv4 and /64 to /124 in IPv6, and never changes.",
-		Refuses: examples{set(nodeMaskPath, "15"), set(nodeMaskPath+"IPv6", "80"), update(nodeMaskPath, "23")},
-		Accepts: examples{set(nodeMaskPath, "23"), given(dualStack, set(nodeMaskPath+"IPv6", "80"))},
+		Summary: "Each node's subnet of the pod network is /16 to /28 in IPv4 and /64 to /124 in IPv6, and never changes.",
+		Refuses: []validators.Example{
+			{Change: nodeMaskPath + ": 15", Field: nodeMaskPath},
+			{Change: nodeMaskPath + "IPv6: 80", Field: nodeMaskPath + "IPv6"},
+			{As: validators.AsUpdate, Change: nodeMaskPath + ": 23", Field: nodeMaskPath},
+		},
+		Accepts: []validators.Example{{Change: nodeMaskPath + ": 23"}, {Before: dualStack, Change: nodeMaskPath + "IPv6: 80"}},
 	}
 	rulePodsPerNode = &validators.Rule{
 		ID:      "shoot/pods-per-node",
-		Summary: "A node's share of the pod network has an address for each pod of the largest maxPods.",
-		Refuses: examples{set(nodeMaskPath, "26"), naming(nodeMaskPath, set("spec.provider.workers[0].kubernetes.kubelet.maxPods", "255"))},
-		Accepts: examples{set("spec.provider.workers[0].kubernetes.kubelet.maxPods", "254")},
+		Summary: "A node's subnet of the pod network has an address for each pod of the largest maxPods.",
+		Refuses: []validators.Example{
+			{Change: nodeMaskPath + ": 26", Field: nodeMaskPath},
+			{Change: "spec.provider.workers[0].kubernetes.kubelet.maxPods: 255", Field: nodeMaskPath},
+		},
+		Accepts: []validators.Example{{Change: "spec.provider.workers[0].kubernetes.kubelet.maxPods: 254"}},
 	}
 	ruleTotalNodes = &validators.Rule{
 		ID:      "shoot/total-nodes",
-		Summary: "The pod network has a share for every node that the pools may grow to.",
+		Summary: "The pod network has a subnet for every node that the pools may grow to.",
 		Profile: validators.Strict,
-		Refuses: examples{naming("spec.provider.workers", set("spec.networking.pods", "100.96.0.0/19")), set("spec.networking.pods", "0.0.0.0/0")},
-		Accepts: examples{set("spec.networking.pods", "100.96.0.0/18")},
+		Refuses: []validators.Example{
+			{Change: "spec.networking.pods: 100.96.0.0/19", Field: "spec.provider.workers"},
+			{Change: "spec.networking.pods: 0.0.0.0/0", Field: "spec.networking.pods"},
+		},
+		Accepts: []validators.Example{{Change: "spec.networking.pods: 100.96.0.0/18"}},
 	}
 )
 
@@ -43,20 +55,20 @@ func (c *check) nodeMasks(at *field.Path, manager *v1beta1.KubeControllerManager
 	if c.shoot.Spec.Networking == nil {
 		return
 	}
-	s, families := c.section(ruleNodeMask, at), c.shoot.Spec.Networking.IPFamilies
+	f, families := c.field(ruleNodeMask, at), c.shoot.Spec.Networking.IPFamilies
 	mask, ipv6Mask := manager.NodeCIDRMaskSize, manager.NodeCIDRMaskSizeIPv6
 	if v1beta1.IsIPv4SingleStack(families) {
-		between(s, "nodeCIDRMaskSize", mask, 16, 28)
+		fields.Between(f.Child("nodeCIDRMaskSize"), mask, 16, 28)
 		if ipv6Mask != nil {
-			s.forbidden("nodeCIDRMaskSizeIPv6", "needs IPv6 among the ipFamilies; add that, or remove this")
+			f.Child("nodeCIDRMaskSizeIPv6").Forbidden("needs IPv6 among the ipFamilies; add that, or remove this")
 		}
 		return
 	}
-	between(s, "nodeCIDRMaskSizeIPv6", ipv6Mask, 64, 124)
+	fields.Between(f.Child("nodeCIDRMaskSizeIPv6"), ipv6Mask, 64, 124)
 	if v1beta1.IsIPv6SingleStack(families) {
-		between(s, "nodeCIDRMaskSize", mask, 64, 124)
+		fields.Between(f.Child("nodeCIDRMaskSize"), mask, 64, 124)
 		if mask != nil && ipv6Mask != nil {
-			s.forbidden("nodeCIDRMaskSize", "means the same as nodeCIDRMaskSizeIPv6 in a Shoot with IPv6 alone; keep one")
+			f.Child("nodeCIDRMaskSize").Forbidden("means the same as nodeCIDRMaskSizeIPv6 in a Shoot with IPv6 alone; keep one")
 		}
 	}
 }
@@ -100,7 +112,7 @@ func (c *check) totalNodes(networking *v1beta1.Networking, manager *v1beta1.Kube
 	if networking.Pods == nil && v1beta1.IsIPv6SingleStack(networking.IPFamilies) {
 		return
 	}
-	pods := gardener.ParseNetwork(fields.At(c.Check, ruleTotalNodes, c.specAt.Child("networking", "pods")), cmp.Or(valueOf(networking.Pods), v1beta1.DefaultPodNetworkCIDR))
+	pods := gardener.ParseNetwork(c.field(ruleTotalNodes, c.specAt.Child("networking", "pods")), cmp.Or(valueOf(networking.Pods), v1beta1.DefaultPodNetworkCIDR))
 	mask := cmp.Or(valueOf(manager.NodeCIDRMaskSize), 24)
 	switch {
 	case !pods.Prefix.IsValid():
@@ -124,10 +136,10 @@ func (c *check) totalNodes(networking *v1beta1.Networking, manager *v1beta1.Kube
 
 func (c *check) nodeMaskChanges() {
 	manager, old := valueOf(c.shoot.Spec.Kubernetes.KubeControllerManager), valueOf(c.old.Spec.Kubernetes.KubeControllerManager)
-	s := c.section(ruleNodeMask, c.specAt.Child("kubernetes", "kubeControllerManager"))
-	unchanged(s, "nodeCIDRMaskSize", manager.NodeCIDRMaskSize, old.NodeCIDRMaskSize)
+	f := c.field(ruleNodeMask, c.specAt.Child("kubernetes", "kubeControllerManager"))
+	fields.Unchanged(f.Child("nodeCIDRMaskSize"), manager.NodeCIDRMaskSize, old.NodeCIDRMaskSize)
 	// The update that adds IPv6 may choose its mask.
 	if families := valueOf(c.old.Spec.Networking).IPFamilies; old.NodeCIDRMaskSizeIPv6 != nil || v1beta1.IsDualStack(families) || v1beta1.IsIPv6SingleStack(families) {
-		unchanged(s, "nodeCIDRMaskSizeIPv6", manager.NodeCIDRMaskSizeIPv6, old.NodeCIDRMaskSizeIPv6)
+		fields.Unchanged(f.Child("nodeCIDRMaskSizeIPv6"), manager.NodeCIDRMaskSizeIPv6, old.NodeCIDRMaskSizeIPv6)
 	}
 }

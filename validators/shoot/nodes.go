@@ -4,7 +4,6 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -12,51 +11,62 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
 	"github.com/fieldgate/fieldgate/validators"
-	"github.com/fieldgate/fieldgate/validators/internal/gardener"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 var (
+	nodeRules = []*validators.Rule{ruleNodeMetadata, ruleTaints, ruleCRI, ruleSysctls, ruleCABundle}
+
 	ruleNodeMetadata = &validators.Rule{
 		ID:      "shoot/worker-metadata",
 		Summary: "The labels and annotations for a pool's nodes are valid.",
-		Refuses: examples{set(secondPool+".labels", "{workload: batch jobs}")},
-		Accepts: examples{set(secondPool+".annotations", "{example.com/workload: batch jobs}")},
+		Refuses: []validators.Example{{Change: secondPool + ".labels: {workload: batch jobs}", Field: secondPool + ".labels"}},
+		Accepts: []validators.Example{{Change: secondPool + ".annotations: {example.com/workload: batch jobs}"}},
 	}
 	ruleTaints = &validators.Rule{
 		ID:      "shoot/taints",
 		Summary: "A pool's taints are valid, unique by key and effect, and not Gardener's own.",
-		Refuses: examples{set(secondPool+".taints[0].effect", "Never"), set(secondPool+".taints[1]", "{key: workload, effect: NoSchedule}")},
-		Accepts: examples{set(secondPool+".taints[1]", "{key: workload, effect: NoExecute}")},
+		Refuses: []validators.Example{
+			{Change: secondPool + ".taints[0].effect: Never", Field: secondPool + ".taints[0].effect"},
+			{Change: secondPool + ".taints[1]: {key: workload, effect: NoSchedule}", Field: secondPool + ".taints[1]"},
+		},
+		Accepts: []validators.Example{{Change: secondPool + ".taints[1]: {key: workload, effect: NoExecute}"}},
 	}
 	ruleCRI = &validators.Rule{
 		ID:      "shoot/container-runtime",
 		Summary: "The CRI is containerd, and each further runtime has a type of its own.",
-		Refuses: examples{set(firstPool+".cri.name", "docker"), below("[1].type", set(firstPool+".cri.containerRuntimes", "[{type: gvisor}, {type: gvisor}]"))},
-		Accepts: examples{set(firstPool+".cri.containerRuntimes", "[{type: gvisor}]")},
+		Refuses: []validators.Example{
+			{Change: firstPool + ".cri.name: docker", Field: firstPool + ".cri.name"},
+			{Change: firstPool + ".cri.containerRuntimes: [{type: gvisor}, {type: gvisor}]", Field: firstPool + ".cri.containerRuntimes[1].type"},
+		},
+		Accepts: []validators.Example{{Change: firstPool + ".cri.containerRuntimes: [{type: gvisor}]"}},
 	}
 	ruleSysctls = &validators.Rule{
 		ID:      "shoot/sysctls",
 		Summary: "Each sysctl has a well-formed name and a value.",
-		Refuses: examples{set(firstPool+".sysctls[vm.max_map_count]", `""`), set("spec.provider.workersSettings.sysctls[vm..swappiness]", `"10"`)},
-		Accepts: examples{set(firstPool+".sysctls[net.ipv4.conf.*.rp_filter]", `"2"`)},
+		Refuses: []validators.Example{
+			{Change: firstPool + `.sysctls[vm.max_map_count]: ""`, Field: firstPool + ".sysctls[vm.max_map_count]"},
+			{Change: `spec.provider.workersSettings.sysctls[vm..swappiness]: "10"`, Field: "spec.provider.workersSettings.sysctls[vm..swappiness]"},
+		},
+		Accepts: []validators.Example{{Change: firstPool + `.sysctls[net.ipv4.conf.*.rp_filter]: "2"`}},
 	}
 	ruleCABundle = &validators.Rule{
 		ID:      "shoot/ca-bundle",
 		Summary: "A pool's CA bundle starts with a certificate in PEM.",
-		Refuses: examples{set(firstPool+".caBundle", "LS0tLS1CRUdJTg==")},
-		Accepts: examples{{}},
+		Refuses: []validators.Example{{Change: firstPool + ".caBundle: LS0tLS1CRUdJTg==", Field: firstPool + ".caBundle"}},
+		Accepts: []validators.Example{{}},
 	}
 )
 
 func (c *check) node(at *field.Path, pool *v1beta1.Worker) {
-	c.labels(ruleNodeMetadata, at.Child("labels"), pool.Labels)
-	c.annotations(ruleNodeMetadata, at.Child("annotations"), pool.Annotations)
-	c.taints(at, pool.Taints)
-	c.sysctls(at, pool.Sysctls)
+	f := c.field(ruleNodeMetadata, at)
+	fields.Labels(f.Child("labels"), pool.Labels)
+	fields.Annotations(f.Child("annotations"), pool.Annotations)
+	taints(f.Under(ruleTaints).Child("taints"), pool.Taints)
+	sysctls(f.Under(ruleSysctls).Child("sysctls"), pool.Sysctls)
 	if pool.CRI != nil {
-		c.containerRuntimes(at.Child("cri"), pool.CRI)
+		containerRuntimes(f.Under(ruleCRI).Child("cri"), pool.CRI)
 	}
 	if pool.CABundle != nil && !startsWithCertificate(*pool.CABundle) {
 		c.Invalid(ruleCABundle, at.Child("caBundle"), "must be X.509 certificates in PEM, not encoded any further")
@@ -72,40 +82,40 @@ func startsWithCertificate(bundle string) bool {
 	return err == nil
 }
 
-func (c *check) taints(pool *field.Path, taints []corev1.Taint) {
-	seen := gardener.Seen{}
+func taints(list fields.Field, taints []corev1.Taint) {
+	seen := fields.Seen{}
 	for i, taint := range taints {
-		at := pool.Child("taints").Index(i)
-		c.taintKey(ruleTaints, at.Child("key"), taint.Key)
-		c.labelValue(ruleTaints, at.Child("value"), taint.Value)
-		if s := c.section(ruleTaints, at); taint.Effect == "" {
-			s.required("effect", "must be NoSchedule, PreferNoSchedule or NoExecute")
+		f := list.Index(i)
+		taintKey(f.Child("key"), taint.Key)
+		fields.Is(f.Child("value"), taint.Value, fields.LabelValue)
+		if taint.Effect == "" {
+			f.Child("effect").Required("must be NoSchedule, PreferNoSchedule or NoExecute")
 		} else {
-			oneOf(s, "effect", &taint.Effect, corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute)
+			fields.OneOf(f.Child("effect"), &taint.Effect, corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute)
 		}
 		if seen.Repeats(taint.Key + "\x00" + string(taint.Effect)) {
-			c.Duplicate(ruleTaints, at, "an earlier taint has this key and effect; keep one")
+			f.Duplicate("an earlier taint has this key and effect; keep one")
 		}
 	}
 }
 
-func (c *check) taintKey(rule *validators.Rule, at *field.Path, key string) {
-	gardener.QualifiedName(c.Check, rule, at, key)
+func taintKey(f fields.Field, key string) {
+	fields.Is(f, key, fields.LabelKey)
 	if key == constants.TaintNodeCriticalComponentsNotReady {
-		c.Forbidden(rule, at, "Gardener sets this taint itself; use another key")
+		f.Forbidden("Gardener sets this taint itself; use another key")
 	}
 }
 
-func (c *check) containerRuntimes(at *field.Path, cri *v1beta1.CRI) {
-	oneOf(c.section(ruleCRI, at), "name", &cri.Name, v1beta1.CRINameContainerD)
-	seen := gardener.Seen{}
+func containerRuntimes(f fields.Field, cri *v1beta1.CRI) {
+	fields.OneOf(f.Child("name"), &cri.Name, v1beta1.CRINameContainerD)
+	seen := fields.Seen{}
 	for i, runtime := range cri.ContainerRuntimes {
-		at := at.Child("containerRuntimes").Index(i).Child("type")
+		f := f.Child("containerRuntimes").Index(i).Child("type")
 		if runtime.Type == "" {
-			c.Required(ruleCRI, at, "must name the runtime, such as gvisor")
+			f.Required("must name the runtime, such as gvisor")
 		}
 		if seen.Repeats(runtime.Type) {
-			c.Duplicate(ruleCRI, at, "is already listed; name each runtime once")
+			f.Duplicate("is already listed; name each runtime once")
 		}
 	}
 }
@@ -115,21 +125,36 @@ var (
 	sysctlFile      = regexp.MustCompile(`^[\w/-]*[[:alnum:]]$`)
 )
 
-func (c *check) sysctls(parent *field.Path, sysctls map[string]string) {
-	// A sysctl is a file, so Linux's limits on names and paths hold.
-	const maxPart, maxName = 255, 4096 - len("/proc/sys/")
-	for name, value := range sysctls {
-		at, parts := fieldpath.Member(parent.Child("sysctls"), name), strings.Split(name, ".")
-		last := len(parts) - 1
-		if !sysctlFile.MatchString(parts[last]) || len(parts[last]) > maxPart ||
-			slices.ContainsFunc(parts[:last], func(part string) bool { return len(part) > maxPart || !sysctlDirectory.MatchString(part) }) {
-			c.Invalid(ruleSysctls, at, "must be named like net.ipv4.ip_forward, in parts of at most %d characters; * may stand for any part but the last", maxPart)
+// A sysctl is a file, so Linux's limits on names and paths hold.
+const (
+	maxSysctlPart = 255
+	maxSysctlName = 4096 - len("/proc/sys/")
+)
+
+func sysctls(all fields.Field, values map[string]string) {
+	for name, value := range values {
+		f := all.Member(name)
+		if !isSysctlName(name) {
+			f.Invalid("must be named like net.ipv4.ip_forward, in parts of at most %d characters; * may stand for any part but the last", maxSysctlPart)
 		}
-		if len(name) > maxName {
-			c.Report(ruleSysctls, field.ErrorTypeTooLong, at, "its name must have at most %d characters", maxName)
+		if len(name) > maxSysctlName {
+			f.Report(field.ErrorTypeTooLong, "its name must have at most %d characters", maxSysctlName)
 		}
 		if value == "" {
-			c.Required(ruleSysctls, at, "must have a value")
+			f.Required("must have a value")
 		}
+	}
+}
+
+func isSysctlName(name string) bool {
+	for {
+		part, rest, isDirectory := strings.Cut(name, ".")
+		if !isDirectory {
+			return len(part) <= maxSysctlPart && sysctlFile.MatchString(part)
+		}
+		if len(part) > maxSysctlPart || !sysctlDirectory.MatchString(part) {
+			return false
+		}
+		name = rest
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fieldgate/fieldgate/internal/object/decode"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 const (
@@ -18,33 +19,38 @@ const (
 )
 
 var (
+	pluginRules = []*validators.Rule{rulePlugin, rulePluginConfig, rulePluginSecret}
+
 	rulePlugin = &validators.Rule{
 		ID:      "shoot/admission-plugin",
 		Summary: "Every admission plugin exists in the Kubernetes version, and none that Gardener needs is disabled.",
-		Refuses: examples{set(firstPlugin+".name", "PersistentVolumeLabel"), set(firstPlugin, "{name: NodeRestriction, disabled: true}")},
-		Accepts: examples{set(firstPlugin+".name", "AlwaysPullImages")},
+		Refuses: []validators.Example{
+			{Change: firstPlugin + ".name: PersistentVolumeLabel", Field: firstPlugin + ".name"},
+			{Change: firstPlugin + ": {name: NodeRestriction, disabled: true}", Field: firstPlugin},
+		},
+		Accepts: []validators.Example{{Change: firstPlugin + ".name: AlwaysPullImages"}},
 	}
 	rulePluginConfig = &validators.Rule{
 		ID:      "shoot/admission-plugin-config",
 		Summary: "Only plugins that take a configuration or kubeconfig have one, and PodSecurity's is a PodSecurityConfiguration.",
-		Refuses: examples{
-			below(".config", set(firstPlugin, "{name: AlwaysPullImages, config: {always: true}}")),
-			below(".config", set(firstPlugin, "{name: PodSecurity, config: {defaults: {enforce: baseline}}}")),
+		Refuses: []validators.Example{
+			{Change: firstPlugin + ": {name: AlwaysPullImages, config: {always: true}}", Field: firstPlugin + ".config"},
+			{Change: firstPlugin + ": {name: PodSecurity, config: {defaults: {enforce: baseline}}}", Field: firstPlugin + ".config"},
 		},
-		Accepts: examples{set(firstPlugin, "{name: PodSecurity, config: {apiVersion: "+podSecurityV1+", kind: PodSecurityConfiguration, defaults: {enforce: baseline}}}")},
+		Accepts: []validators.Example{{Change: firstPlugin + ": {name: PodSecurity, config: {apiVersion: " + podSecurityV1 + ", kind: PodSecurityConfiguration, defaults: {enforce: baseline}}}"}},
 	}
 	rulePluginSecret = &validators.Rule{
 		ID:      "shoot/admission-plugin-secret",
 		Summary: "A plugin's kubeconfig Secret is among the Shoot's resources.",
 		Why:     "Gardener's admission plugin refuses any other.",
 		Profile: validators.Recommended,
-		Refuses: examples{below(".kubeconfigSecretName", set(firstPlugin, imageWebhook))},
-		Accepts: examples{given("spec.resources: [{name: images, resourceRef: {apiVersion: v1, kind: Secret, name: images}}]", set(firstPlugin, imageWebhook))},
+		Refuses: []validators.Example{{Change: firstPlugin + ": " + imageWebhook, Field: firstPlugin + ".kubeconfigSecretName"}},
+		Accepts: []validators.Example{{Before: "spec.resources: [{name: images, resourceRef: {apiVersion: v1, kind: Secret, name: images}}]", Change: firstPlugin + ": " + imageWebhook}},
 	}
 )
 
 func (c *check) admissionPlugins(list *field.Path, plugins []v1beta1.AdmissionPlugin) {
-	if len(plugins) == 0 || c.version.malformed() {
+	if len(plugins) == 0 {
 		return
 	}
 	secrets := sets.New[string]()
@@ -55,40 +61,38 @@ func (c *check) admissionPlugins(list *field.Path, plugins []v1beta1.AdmissionPl
 	}
 	known := c.tables().admissionPlugins
 	for i, plugin := range plugins {
-		at := list.Index(i)
-		facts, found := known.entries[plugin.Name]
-		switch absence := facts.absence(c.version); {
+		f := c.field(rulePlugin, list).Index(i)
+		switch facts, found := known.entries[plugin.Name]; {
+		case found:
+			c.knownPlugin(f, plugin, facts)
 		case plugin.Name == "":
-			c.Required(rulePlugin, at.Child("name"), "must name a plugin, such as AlwaysPullImages")
-			return
-		case !found:
-			c.Unrecognised().Invalid(rulePlugin, at.Child("name"), "%.80q is not a known admission plugin; %s", plugin.Name, c.remedy(plugin.Name, known))
-		case absence != "":
-			c.Forbidden(rulePlugin, at.Child("name"), "%s %s", plugin.Name, absence)
+			f.Child("name").Required("must name a plugin, such as AlwaysPullImages")
 		default:
-			c.pluginSettings(at, plugin, facts, secrets)
+			f.Child("name").Unrecognised().Invalid("%.80q is not a known admission plugin; %s", plugin.Name, c.remedy(plugin.Name, known))
+		}
+		if name := plugin.KubeconfigSecretName; name != nil && !secrets.Has(*name) {
+			f.Under(rulePluginSecret).Child("kubeconfigSecretName").Invalid("must be a Secret that spec.resources refers to")
 		}
 	}
 }
 
-func (c *check) pluginSettings(at *field.Path, plugin v1beta1.AdmissionPlugin, facts entry, secrets sets.Set[string]) {
-	s := c.section(rulePluginConfig, at)
-	if facts.required && valueOf(plugin.Disabled) {
-		c.Forbidden(rulePlugin, at, "Gardener needs %s; leave it enabled", plugin.Name)
+func (c *check) knownPlugin(f fields.Field, plugin v1beta1.AdmissionPlugin, facts entry) {
+	if absence := facts.absence(c.version); absence != "" {
+		f.Child("name").Forbidden("%s %s", plugin.Name, absence)
 	}
+	if facts.required && valueOf(plugin.Disabled) {
+		f.Forbidden("Gardener needs %s; leave it enabled", plugin.Name)
+	}
+	f = f.Under(rulePluginConfig)
 	switch config := valueOf(plugin.Config).Raw; {
 	case len(config) == 0:
 	case !facts.takesConfig:
-		s.forbidden("config", "%s has no settings; remove it", plugin.Name)
+		f.Child("config").Forbidden("%s has no settings; remove it", plugin.Name)
 	case plugin.Name == "PodSecurity" && !isPodSecurityConfiguration(config):
-		s.invalid("config", "must be a PodSecurityConfiguration of %s, with text in its defaults and lists of text in its exemptions", podSecurityV1)
+		f.Child("config").Invalid("must be a PodSecurityConfiguration of %s, with text in its defaults and lists of text in its exemptions", podSecurityV1)
 	}
-	switch name := plugin.KubeconfigSecretName; {
-	case name == nil:
-	case !facts.takesKubeconfig:
-		s.forbidden("kubeconfigSecretName", "%s calls no webhook; remove it", plugin.Name)
-	case !secrets.Has(*name):
-		c.Invalid(rulePluginSecret, at.Child("kubeconfigSecretName"), "must be a Secret that spec.resources refers to")
+	if plugin.KubeconfigSecretName != nil && !facts.takesKubeconfig {
+		f.Child("kubeconfigSecretName").Forbidden("%s calls no webhook; remove it", plugin.Name)
 	}
 }
 

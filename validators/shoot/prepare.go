@@ -13,28 +13,21 @@ func (c *check) prepare() {
 		c.fillManifest()
 	}
 	c.chooseVersion()
-	c.nameGenerated = generateName(c.shoot)
-	if c.old != nil && valueOf(c.shoot.Spec.Maintenance).TimeWindow == nil {
-		// Leaving the window to Gardener is no change.
-		ensure(&c.old.Spec.Maintenance).TimeWindow = nil
-	}
-	applyDefaults(c.shoot)
-
 	switch c.Operation {
 	case validators.Create:
-		c.shoot.Status, c.shoot.Generation = v1beta1.ShootStatus{}, 1
+		c.shoot.Status = v1beta1.ShootStatus{}
 	case validators.Update:
-		generateName(c.old)
+		if valueOf(c.shoot.Spec.Maintenance).TimeWindow == nil {
+			// Leaving the window to Gardener is no change.
+			ensure(&c.old.Spec.Maintenance).TimeWindow = nil
+		}
 		applyDefaults(c.old)
 		c.shoot.Status = c.old.Status
 	case validators.Stored:
-		c.old = c.shoot
 	}
-
+	applyDefaults(c.shoot)
 	c.readOperations()
-	if c.old != nil {
-		c.startReconciliation()
-	}
+	c.dropHandledOperations()
 	c.syncCloudProfile()
 }
 
@@ -54,33 +47,16 @@ func dropEmptyImageVersions(shoot *v1beta1.Shoot) {
 	}
 }
 
-// generateName gives a nameless Shoot a name of the shape that a server would.
-func generateName(shoot *v1beta1.Shoot) bool {
-	const suffix, maxPrefix = "abcde", 58
-	if shoot.Name != "" || shoot.GenerateName == "" {
-		return false
-	}
-	shoot.Name = shoot.GenerateName[:min(len(shoot.GenerateName), maxPrefix)] + suffix
-	return true
-}
-
-// startReconciliation raises the generation if the update calls for work. Only an
-// update that calls for none by itself has its operations tidied.
-func (c *check) startReconciliation() {
-	if len(c.now.operations) == 0 && c.shoot.Generation >= max(c.old.Generation, 0) {
-		return
-	}
-	deletionStarts := c.shoot.DeletionTimestamp != nil && c.old.DeletionTimestamp == nil
-	if c.specRollsOut() || deletionStarts || (forcesDeletion(c.shoot) && !forcesDeletion(c.old)) || c.consumeOperations() {
-		c.shoot.Generation = c.old.Generation + 1
-	}
-}
-
-func (c *check) specRollsOut() bool {
-	if valueOf(c.shoot.Spec.Maintenance.ConfineSpecUpdateRollout) {
+// changeReconciles says that an update starts a reconciliation, whatever operations it requests.
+func (c *check) changeReconciles() bool {
+	switch {
+	case c.shoot.DeletionTimestamp != nil && c.old.DeletionTimestamp == nil, forcesDeletion(c.shoot) && !forcesDeletion(c.old):
+		return true
+	case valueOf(c.shoot.Spec.Maintenance.ConfineSpecUpdateRollout):
 		return wantsHibernation(c.shoot) != wantsHibernation(c.old)
+	default:
+		return !c.sameSpec()
 	}
-	return !c.sameSpec()
 }
 
 // sameSpec compares the two specs as Gardener would store them.
@@ -93,21 +69,20 @@ func (c *check) sameSpec() bool {
 		spec.DNS = withSyncedCredentials(spec.DNS, parseVersion(spec.Kubernetes.Version))
 		oldSpec.DNS = withSyncedCredentials(oldSpec.DNS, parseVersion(oldSpec.Kubernetes.Version))
 	}
-	return same(spec, oldSpec)
+	return sameContent(spec, oldSpec)
 }
 
-// syncCloudProfile reconciles cloudProfile with the older cloudProfileName.
+// syncCloudProfile gives cloudProfile its default kind. From Kubernetes 1.34 on, an
+// update drops a cloudProfileName that is unchanged and only repeats cloudProfile.
 func (c *check) syncCloudProfile() {
-	if c.shoot.DeletionTimestamp != nil {
+	spec := &c.shoot.Spec
+	if spec.CloudProfile == nil || c.shoot.DeletionTimestamp != nil {
 		return
 	}
-	spec := &c.shoot.Spec
-	if spec.CloudProfile != nil {
-		inherit(&spec.CloudProfile.Kind, constants.CloudProfileReferenceKindCloudProfile)
-	}
-	leftOver := c.old != nil && spec.CloudProfile != nil && spec.CloudProfile.Kind == constants.CloudProfileReferenceKindCloudProfile &&
-		valueOf(spec.CloudProfileName) == spec.CloudProfile.Name && valueOf(c.old.Spec.CloudProfileName) == spec.CloudProfile.Name
-	if leftOver && c.version.since(34) {
+	inherit(&spec.CloudProfile.Kind, constants.CloudProfileReferenceKindCloudProfile)
+	name := valueOf(spec.CloudProfileName)
+	repeats := spec.CloudProfile.Kind == constants.CloudProfileReferenceKindCloudProfile && spec.CloudProfile.Name == name
+	if c.version.since(34) && repeats && c.old != nil && valueOf(c.old.Spec.CloudProfileName) == name {
 		spec.CloudProfileName = nil
 	}
 }

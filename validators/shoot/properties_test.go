@@ -13,6 +13,7 @@ import (
 	"github.com/fieldgate/fieldgate/internal/testkit/mutate"
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/validatortest"
 )
 
 func TestProperties(t *testing.T) {
@@ -20,7 +21,7 @@ func TestProperties(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rng, seeds := rand.New(rand.NewPCG(6, 6)), ruletest.ExampleReviews(t, New())
+	rng, seeds := rand.New(rand.NewPCG(6, 6)), validatortest.Reviews(t, New())
 	reviews := slices.Clone(seeds)
 	for i := range 1000 {
 		review := seeds[rng.IntN(len(seeds))]
@@ -40,11 +41,28 @@ func TestProperties(t *testing.T) {
 		review.Manifest, review.Parameters = i%3 == 0, []byte([]string{`{"profile": "strict"}`, `{"kubernetesVersion": "1.36"}`}[i%2])
 		reviews = append(reviews, review)
 	}
-	ruletest.Properties(t, New(), reviews)
+	validatortest.Properties(t, New(), reviews)
+}
+
+func TestNoFaultHidesAnother(t *testing.T) {
+	type rules = []*validators.Rule
+	validatortest.Independence(t, New(),
+		// What a Kubernetes version has, and how far it is from another, needs the version.
+		validatortest.Prerequisite{Rule: ruleVersion, Of: rules{rulePlugin, ruleRemovedField, ruleUpgradePath, ruleWorkerSkew}},
+		validatortest.Prerequisite{Rule: ruleDeferred, Of: rules{rulePlugin, ruleRemovedField, ruleWorkerSkew}},
+		// That example is on a version that still has the gate.
+		validatortest.Prerequisite{Rule: ruleLegacyWorkerSkew, Of: rules{ruleFeatureGate}},
+		// The room for nodes is worked out from the mask and the pools' maximums.
+		validatortest.Prerequisite{Rule: ruleNodeMask, Of: rules{ruleTotalNodes}},
+		validatortest.Prerequisite{Rule: rulePodsPerNode, Of: rules{ruleTotalNodes}},
+		validatortest.Prerequisite{Rule: ruleSystemPools, Of: rules{ruleTotalNodes}},
+		// A pool's name is what pairs it with its old self, and with the status.
+		validatortest.Prerequisite{Rule: ruleWorkerName, Of: rules{ruleInPlaceChange, ruleInPlacePending}},
+	)
 }
 
 func FuzzShoot(f *testing.F) {
-	for _, review := range ruletest.ExampleReviews(f, New()) {
+	for _, review := range validatortest.Reviews(f, New()) {
 		f.Add([]byte(review.Object), []byte(review.OldObject), review.Operation == validators.Stored || review.SubResource != "", review.Manifest)
 	}
 	set := ruletest.Set(f, New())

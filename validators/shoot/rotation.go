@@ -8,29 +8,34 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
-	"github.com/fieldgate/fieldgate/validators/internal/gardener"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 var (
+	rotationRules = []*validators.Rule{ruleRotationState, ruleRolloutPools}
+
 	ruleRotationState = &validators.Rule{
 		ID:      "shoot/rotation-state",
 		Summary: "A credential rotation starts on a settled Shoot, and completes once it is prepared.",
-		Refuses: examples{
-			set(operationPath, "rotate-ca-start"),
-			given(reconciled, update(operationPath, "rotate-ca-complete")),
-			given(reconciled+"status.credentials.rotation.serviceAccountKey.phase: Prepared", update(operationPath, "rotate-credentials-start")),
+		Refuses: []validators.Example{
+			{Change: operationPath + ": rotate-ca-start", Field: operationPath},
+			{As: validators.AsUpdate, Before: reconciled, Change: operationPath + ": rotate-ca-complete", Field: operationPath},
+			{As: validators.AsUpdate, Before: reconciled + "status.credentials.rotation.serviceAccountKey.phase: Prepared", Change: operationPath + ": rotate-credentials-start", Field: operationPath},
 		},
-		Accepts: examples{
-			given(reconciled, update(operationPath, "rotate-credentials-start")),
-			given("status.lastOperation: {type: Restore, state: Succeeded}", update(operationPath, "rotate-ca-start")),
-			given(reconciled+"status.credentials.rotation.certificateAuthorities.phase: Prepared", update(operationPath, "rotate-ca-complete")),
+		Accepts: []validators.Example{
+			{As: validators.AsUpdate, Before: reconciled, Change: operationPath + ": rotate-credentials-start"},
+			{As: validators.AsUpdate, Before: "status.lastOperation: {type: Restore, state: Succeeded}", Change: operationPath + ": rotate-ca-start"},
+			{As: validators.AsUpdate, Before: reconciled + "status.credentials.rotation.certificateAuthorities.phase: Prepared", Change: operationPath + ": rotate-ca-complete"},
 		},
 	}
 	ruleRolloutPools = &validators.Rule{
 		ID:      "shoot/rollout-pools",
 		Summary: "An operation that rolls workers names existing pools that can be rolled, each once.",
-		Refuses: examples{set(operationPath, "rollout-workers=gpu"), set(operationPath, "rollout-workers=*,batch")},
-		Accepts: examples{set(operationPath, "rollout-workers=general,batch"), set(operationPath, "rollout-workers=*")},
+		Refuses: []validators.Example{
+			{Change: operationPath + ": rollout-workers=gpu", Field: operationPath},
+			{Change: operationPath + ": rollout-workers=*,batch", Field: operationPath},
+		},
+		Accepts: []validators.Example{{Change: operationPath + ": rollout-workers=general,batch"}, {Change: operationPath + ": rollout-workers=*"}},
 	}
 )
 
@@ -41,8 +46,14 @@ const (
 	authorities credentials = 1 << iota
 	serviceAccountKey
 	etcdKey
-	allCredentials = authorities | serviceAccountKey | etcdKey
+
+	noCredentials  credentials = 0
+	allCredentials             = authorities | serviceAccountKey | etcdKey
 )
+
+func (set credentials) hasAny(others credentials) bool {
+	return set&others != 0
+}
 
 // rotation returns the status field and the phase of one credential's rotation.
 func (c *check) rotation(of credentials) (string, v1beta1.CredentialsRotationPhase) {
@@ -66,8 +77,8 @@ func (c *check) isRotating(of credentials) bool {
 	return c.phase(of) != "" && c.phase(of) != v1beta1.RotationCompleted
 }
 
-// isEstablished says that the cluster exists, and is not moving or going away.
-func (c *check) isEstablished() bool {
+// isReadyForRotation says that the cluster exists, and is not moving or going away.
+func (c *check) isReadyForRotation() bool {
 	switch last := valueOf(c.shoot.Status.LastOperation); last.Type {
 	case v1beta1.LastOperationTypeCreate, v1beta1.LastOperationTypeRestore:
 		return last.State == v1beta1.LastOperationStateSucceeded
@@ -76,40 +87,32 @@ func (c *check) isEstablished() bool {
 	}
 }
 
-func (c *check) rotationState(at *field.Path, name string) {
-	op := knownOperations[name]
-	if op.starts|op.completes == 0 || !c.statusKnown(at) {
+func (c *check) rotationState(at *field.Path, op operation) {
+	if !c.statusKnown(at) {
 		return
 	}
 	if op.completes == allCredentials && !c.version.before(34) {
 		// From 1.34 on, the rotation of the etcd key completes by itself.
-		op.completes &^= etcdKey
+		op.completes = authorities | serviceAccountKey
 	}
-	if op.starts != 0 && !c.isEstablished() {
-		c.Forbidden(ruleRotationState, at, "%s must wait until the Shoot is created, and is neither migrating nor being deleted", name)
+	if op.starts != noCredentials && !c.isReadyForRotation() {
+		c.Forbidden(ruleRotationState, at, "%s must wait until the Shoot is created, and is neither migrating nor being deleted", op.name)
 	}
-	if op.starts&^etcdKey != 0 && len(c.pendingPools()) > 0 {
-		c.Forbidden(ruleRotationState, at, "%s must wait for the in-place updates in status.inPlaceUpdates to finish", name)
+	if op.starts.hasAny(authorities|serviceAccountKey) && len(c.pendingPools()) > 0 {
+		c.Forbidden(ruleRotationState, at, "%s must wait for the in-place updates in status.inPlaceUpdates to finish", op.name)
 	}
 	for _, one := range []credentials{authorities, serviceAccountKey, etcdKey} {
 		what, phase := c.rotation(one)
-		if op.starts&one != 0 && c.isRotating(one) {
-			c.Forbidden(ruleRotationState, at, "%s must wait for the %s rotation, now %.40q, to be Completed", name, what, phase)
+		if op.starts.hasAny(one) && c.isRotating(one) {
+			c.Forbidden(ruleRotationState, at, "%s must wait for the %s rotation, now %.40q, to be Completed", op.name, what, phase)
 		}
-		if op.completes&one != 0 && phase != v1beta1.RotationPrepared {
-			c.Forbidden(ruleRotationState, at, "%s needs the %s rotation to be Prepared; its phase is %.40q", name, what, phase)
+		if op.completes.hasAny(one) && phase != v1beta1.RotationPrepared {
+			c.Forbidden(ruleRotationState, at, "%s needs the %s rotation to be Prepared; its phase is %.40q", op.name, what, phase)
 		}
 	}
-}
-
-func rollsOutWorkers(operation string) bool {
-	return strings.HasPrefix(operation, constants.OperationRolloutWorkers) || strings.HasPrefix(operation, constants.OperationRotateRolloutWorkers)
 }
 
 func (c *check) rollout(at *field.Path, operation string, pools map[string]*v1beta1.Worker) {
-	if !rollsOutWorkers(operation) {
-		return
-	}
 	verb, manual := constants.OperationRotateRolloutWorkers, strings.HasPrefix(operation, constants.OperationRolloutWorkers)
 	const waiting = v1beta1.RotationWaitingForWorkersRollout
 	if manual {
@@ -126,7 +129,7 @@ func (c *check) rollout(at *field.Path, operation string, pools map[string]*v1be
 			names = append(names, c.pools()[i].Name)
 		}
 	}
-	seen := gardener.Seen{}
+	seen := fields.Seen{}
 	for _, name := range names {
 		if name == "" && !everyPool {
 			c.Required(ruleRolloutPools, at, "has an empty pool name; write %s=POOL,POOL", verb)

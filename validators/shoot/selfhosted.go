@@ -17,50 +17,52 @@ const (
 )
 
 var (
+	selfHostedRules = []*validators.Rule{ruleSelfHosted, ruleSelfHostedPools, ruleSelfHostedChange, ruleBackup, ruleExposure}
+
 	ruleSelfHosted = &validators.Rule{
 		ID:      "shoot/self-hosted",
 		Summary: "A Shoot that hosts its own control plane is in the garden namespace, has no seed and never hibernates.",
-		Refuses: examples{
-			on(selfHostedSample, set("metadata.namespace", "garden-shop")),
-			on(selfHostedSample, set("spec.seedName", "aws-eu1")),
-			on(selfHostedSample, set("spec.hibernation", "{enabled: false}")),
+		Refuses: []validators.Example{
+			{Base: selfHostedSample, Change: "metadata.namespace: garden-shop", Field: "metadata.namespace"},
+			{Base: selfHostedSample, Change: "spec.seedName: aws-eu1", Field: "spec.seedName"},
+			{Base: selfHostedSample, Change: "spec.hibernation: {enabled: false}", Field: "spec.hibernation"},
 		},
-		Accepts: examples{{Base: selfHostedSample}},
+		Accepts: []validators.Example{{Base: selfHostedSample}},
 	}
 	ruleSelfHostedPools = &validators.Rule{
 		ID:      "shoot/self-hosted-pools",
 		Summary: "A self-hosted Shoot has one control plane pool of one node and at least one node more, with system components in that pool's zones.",
 		Why:     "Without provider credentials, every pool must also use AutoInPlaceUpdate.",
-		Refuses: examples{
-			on(selfHostedSample, set(firstPool+".maximum", "2")),
-			on(selfHostedSample, naming("spec.provider.workers", set(secondPool+".minimum", "0"))),
-			on(selfHostedSample, naming(secondPool+".systemComponents", set(secondPool+".zones", "[eu-west-1b]"))),
+		Refuses: []validators.Example{
+			{Base: selfHostedSample, Change: firstPool + ".maximum: 2", Field: firstPool + ".maximum"},
+			{Base: selfHostedSample, Change: secondPool + ".minimum: 0", Field: "spec.provider.workers"},
+			{Base: selfHostedSample, Change: secondPool + ".zones: [eu-west-1b]", Field: secondPool + ".systemComponents"},
 		},
-		Accepts: examples{on(selfHostedSample, set(secondPool+".systemComponents.allow", "false"))},
+		Accepts: []validators.Example{{Base: selfHostedSample, Change: secondPool + ".systemComponents.allow: false"}},
 	}
 	ruleSelfHostedChange = &validators.Rule{
 		ID:      "shoot/self-hosted-change",
 		Summary: "A Shoot stays hosted or self-hosted, and its control plane stays in the same pool.",
-		Refuses: examples{on(selfHostedSample, naming("spec.provider.workers", update(firstPool+".name", "masters")))},
-		Accepts: examples{on(selfHostedSample, update(secondPool+".name", "apps"))},
+		Refuses: []validators.Example{{Base: selfHostedSample, As: validators.AsUpdate, Change: firstPool + ".name: masters", Field: "spec.provider.workers"}},
+		Accepts: []validators.Example{{Base: selfHostedSample, As: validators.AsUpdate, Change: secondPool + ".name: apps"}},
 	}
 	ruleBackup = &validators.Rule{
 		ID:      "shoot/control-plane-backup",
 		Summary: "A control plane's backup has a provider, a Secret in the Shoot's namespace and a region if the provider differs, and stays where it is.",
-		Refuses: examples{
-			on(selfHostedSample, given(withBackup, set(backupPath+".credentialsRef.namespace", "default"))),
-			on(selfHostedSample, given(withBackup, update(backupPath, "null"))),
+		Refuses: []validators.Example{
+			{Base: selfHostedSample, Before: withBackup, Change: backupPath + ".credentialsRef.namespace: default", Field: backupPath + ".credentialsRef.namespace"},
+			{Base: selfHostedSample, As: validators.AsUpdate, Before: withBackup, Change: backupPath + ": null", Field: backupPath},
 		},
-		Accepts: examples{{Base: selfHostedSample, Change: withBackup}},
+		Accepts: []validators.Example{{Base: selfHostedSample, Change: withBackup}},
 	}
 	ruleExposure = &validators.Rule{
 		ID:      "shoot/control-plane-exposure",
 		Summary: "A self-hosted control plane is exposed through DNS or an extension, and its load balancer's settings are valid.",
-		Refuses: examples{
-			on(selfHostedSample, set(firstPool+".controlPlane.exposure", "{dns: {}, extension: {}}")),
-			on(selfHostedSample, set(firstPool+".controlPlane.loadBalancerServices.externalTrafficPolicy", "Nearest")),
+		Refuses: []validators.Example{
+			{Base: selfHostedSample, Change: firstPool + ".controlPlane.exposure: {dns: {}, extension: {}}", Field: firstPool + ".controlPlane.exposure"},
+			{Base: selfHostedSample, Change: firstPool + ".controlPlane.loadBalancerServices.externalTrafficPolicy: Nearest", Field: firstPool + ".controlPlane.loadBalancerServices.externalTrafficPolicy"},
 		},
-		Accepts: examples{on(selfHostedSample, set(firstPool+".controlPlane.exposure", "{extension: {}}"))},
+		Accepts: []validators.Example{{Base: selfHostedSample, Change: firstPool + ".controlPlane.exposure: {extension: {}}"}},
 	}
 )
 
@@ -109,45 +111,45 @@ func (c *check) selfHosting() {
 		c.Invalid(ruleSelfHostedPools, c.poolsAt(), "the pools' minimums must add up to 2 or more, since one hosts the control plane")
 	}
 	for i := range c.pools() {
-		pool, s := &c.pools()[i], c.section(ruleSelfHostedPools, c.poolAt(i))
+		pool, f := &c.pools()[i], c.field(ruleSelfHostedPools, c.poolAt(i))
 		if pool.ControlPlane != nil && i != first {
-			s.invalid("controlPlane", "an earlier pool hosts the control plane; only one may")
+			f.Child("controlPlane").Invalid("an earlier pool hosts the control plane; only one may")
 		}
 		if pool.ControlPlane != nil && !runsSystemComponents(pool) {
-			s.child("systemComponents").forbidden("allow", "must be true in the pool that hosts the control plane")
+			f.Child("systemComponents").Child("allow").Forbidden("must be true in the pool that hosts the control plane")
 		}
 		if runsSystemComponents(pool) && !zones.HasAll(pool.Zones...) {
-			s.invalid("systemComponents", "set allow: false, or keep to the zones of the control plane's pool")
+			f.Child("systemComponents").Invalid("set allow: false, or keep to the zones of the control plane's pool")
 		}
 		if !hasInfrastructure(c.shoot) && pool.UpdateStrategy != nil && *pool.UpdateStrategy != v1beta1.AutoInPlaceUpdate {
-			s.invalid("updateStrategy", "must be AutoInPlaceUpdate, since Gardener has no credentials to replace machines with")
+			f.Child("updateStrategy").Invalid("must be AutoInPlaceUpdate, since Gardener has no credentials to replace machines with")
 		}
 	}
 }
 
 func (c *check) controlPlaneSize(at *field.Path, pool *v1beta1.Worker) {
-	s := c.section(ruleSelfHostedPools, at)
+	f := c.field(ruleSelfHostedPools, at)
 	if pool.Minimum != 1 || pool.Maximum != 1 {
-		s.invalid("minimum", "Gardener hosts a control plane on a single node so far; set minimum and maximum to 1")
+		f.Child("minimum").Invalid("Gardener hosts a control plane on a single node so far; set minimum and maximum to 1")
 	}
 	tolerance, highlyAvailable := failureToleranceOf(c.shoot)
 	if !highlyAvailable {
 		if pool.Maximum != 1 {
-			s.invalid("maximum", "must be 1 for a control plane that is not highly available")
+			f.Child("maximum").Invalid("must be 1 for a control plane that is not highly available")
 		}
 		return
 	}
 	if pool.Maximum != 3 {
-		s.invalid("maximum", "must be 3 for a highly available control plane")
+		f.Child("maximum").Invalid("must be 3 for a highly available control plane")
 	}
 	if surge := valueOf(pool.MaxSurge); surge.IntValue() != 1 {
-		s.invalid("maxSurge", "must be 1 for a highly available control plane")
+		f.Child("maxSurge").Invalid("must be 1 for a highly available control plane")
 	}
 	if unavailable := valueOf(pool.MaxUnavailable); unavailable.IntValue() != 1 {
-		s.invalid("maxUnavailable", "must be 1 for a highly available control plane")
+		f.Child("maxUnavailable").Invalid("must be 1 for a highly available control plane")
 	}
 	if tolerance == v1beta1.FailureToleranceTypeZone && len(pool.Zones) != 3 {
-		s.invalid("zones", "must be three, for the control plane to survive the loss of one")
+		f.Child("zones").Invalid("must be three, for the control plane to survive the loss of one")
 	}
 }
 
@@ -155,44 +157,41 @@ func (c *check) backup(at *field.Path, backup *v1beta1.Backup) {
 	if backup == nil {
 		return
 	}
-	s := c.section(ruleBackup, at)
+	f := c.field(ruleBackup, at)
 	if backup.Provider == "" {
-		s.required("provider", "must be the type of the storage provider, such as aws")
+		f.Child("provider").Required("must be the type of the storage provider, such as aws")
 	}
 	if backup.Provider != c.shoot.Spec.Provider.Type && valueOf(backup.Region) == "" {
-		s.required("region", "must be set, since the Shoot's region belongs to another provider")
+		f.Child("region").Required("must be set, since the Shoot's region belongs to another provider")
 	}
-	gardener.Credentials(fields.At(c.Check, ruleBackup, at.Child("credentialsRef")), backup.CredentialsRef)
+	gardener.Credentials(f.Child("credentialsRef"), backup.CredentialsRef)
 	ref := backup.CredentialsRef
 	if ref == nil {
 		return
 	}
 	if ref.Namespace != c.shoot.Namespace && c.namespaceKnown() {
-		s.child("credentialsRef").forbidden("namespace", "must be the Shoot's own namespace")
+		f.Child("credentialsRef").Child("namespace").Forbidden("must be the Shoot's own namespace")
 	}
 	if ref.APIVersion == "security.gardener.cloud/v1alpha1" && ref.Kind == "WorkloadIdentity" {
-		s.forbidden("credentialsRef", "backups cannot use a WorkloadIdentity so far; refer to a Secret")
+		f.Child("credentialsRef").Forbidden("backups cannot use a WorkloadIdentity so far; refer to a Secret")
 	}
 }
 
 func (c *check) exposure(at *field.Path, controlPlane *v1beta1.WorkerControlPlane) {
-	s := c.section(ruleExposure, at)
+	f := c.field(ruleExposure, at)
 	if exposure := valueOf(controlPlane.Exposure); exposure.Extension != nil {
 		if exposure.DNS != nil {
-			s.invalid("exposure", "has both dns and extension; keep one")
+			f.Child("exposure").Invalid("has both dns and extension; keep one")
 		}
-		if at, name := at.Child("exposure", "extension", "type"), valueOf(exposure.Extension.Type); name == "" {
-			c.Required(ruleExposure, at, "must name the extension that exposes the control plane")
-		} else {
-			gardener.DNSLabel(c.Check, ruleExposure, at, name)
-		}
+		requiredName(f.Child("exposure").Child("extension").Child("type"), valueOf(exposure.Extension.Type), fields.DNSLabel,
+			"must name the extension that exposes the control plane")
 	}
 	if services := controlPlane.LoadBalancerServices; services != nil {
-		s := s.child("loadBalancerServices")
-		c.annotations(ruleExposure, s.at.Child("annotations"), services.Annotations)
-		oneOf(s, "externalTrafficPolicy", services.ExternalTrafficPolicy, trafficPolicies...)
+		f := f.Child("loadBalancerServices")
+		fields.Annotations(f.Child("annotations"), services.Annotations)
+		fields.OneOf(f.Child("externalTrafficPolicy"), services.ExternalTrafficPolicy, trafficPolicies...)
 		if services.Class != nil {
-			gardener.QualifiedName(c.Check, ruleExposure, s.at.Child("class"), *services.Class)
+			fields.Is(f.Child("class"), *services.Class, fields.LabelKey)
 		}
 	}
 }
@@ -202,13 +201,13 @@ func (c *check) backupChanges(at *field.Path, pool, oldPool *v1beta1.Worker) {
 	if old == nil {
 		return
 	}
-	s := c.section(ruleBackup, at.Child("controlPlane", "backup"))
+	f := c.field(ruleBackup, at.Child("controlPlane", "backup"))
 	if backup == nil {
-		c.Invalid(ruleBackup, s.at, "cannot be removed; keep it")
+		f.Invalid("cannot be removed; keep it")
 		return
 	}
-	unchanged(s, "provider", backup.Provider, old.Provider)
-	unchanged(s, "region", backup.Region, old.Region)
+	fields.Unchanged(f.Child("provider"), backup.Provider, old.Provider)
+	fields.Unchanged(f.Child("region"), backup.Region, old.Region)
 }
 
 func (c *check) selfHostingChanges() {
@@ -217,5 +216,6 @@ func (c *check) selfHostingChanges() {
 		c.Forbidden(ruleSelfHostedChange, c.poolsAt(), "the control plane cannot move between a seed and a pool; create a new Shoot")
 	case pool >= 0 && c.pools()[pool].Name != c.old.Spec.Provider.Workers[old].Name:
 		c.Forbidden(ruleSelfHostedChange, c.poolsAt(), "the control plane must stay in the pool %.80q", c.old.Spec.Provider.Workers[old].Name)
+		c.backupChanges(c.poolAt(pool), &c.pools()[pool], &c.old.Spec.Provider.Workers[old])
 	}
 }

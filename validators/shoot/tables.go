@@ -102,3 +102,11 @@ func (e entry) absence(v version) string {
 		return ""
 	}
 }
+
+// lock says why a gate cannot have a value in a version. It is empty if it can, or might.
+func (e entry) lock(v version, enabled bool) string {
+	if v.number == nil || e.locked == 0 || v.minor() < e.locked || enabled == e.lockedTo {
+		return ""
+	}
+	return fmt.Sprintf("can only be %t from Kubernetes 1.%d on; remove it", e.lockedTo, e.locked)
+}

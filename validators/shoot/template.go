@@ -11,25 +11,29 @@ import (
 
 	"github.com/fieldgate/fieldgate/internal/object/decode"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
+	"github.com/fieldgate/fieldgate/validators/internal/metadata"
 )
 
 var (
+	templateRules = []*validators.Rule{ruleTemplate, ruleTemplateVersion}
+
 	ruleTemplate = &validators.Rule{
 		ID:      "shoot/template",
 		Summary: "The Shoot template of a ManagedSeedSet has workers, and labels that the set's selector matches.",
-		Refuses: examples{
-			on(seedSetSample, set("spec.shootTemplate.spec.provider.workers", "[]")),
-			on(seedSetSample, set("spec.shootTemplate.metadata.labels", "{fleet: us}")),
+		Refuses: []validators.Example{
+			{Base: seedSetSample, Change: "spec.shootTemplate.spec.provider.workers: []", Field: "spec.shootTemplate.spec.provider.workers"},
+			{Base: seedSetSample, Change: "spec.shootTemplate.metadata.labels: {fleet: us}", Field: "spec.shootTemplate.metadata.labels"},
 		},
-		Accepts: examples{on(seedSetSample, set("spec.shootTemplate.metadata.labels[tier]", "gold"))},
+		Accepts: []validators.Example{{Base: seedSetSample, Change: "spec.shootTemplate.metadata.labels[tier]: gold"}},
 	}
 	ruleTemplateVersion = &validators.Rule{
 		ID:      "shoot/template-version",
 		Summary: "A template's Kubernetes version is well formed.",
 		Why:     "Gardener overlooks it in a template without API server settings, and then cannot create the Shoots.",
 		Profile: validators.Recommended,
-		Refuses: examples{on(seedSetSample, set("spec.shootTemplate.spec.kubernetes.version", "latest"))},
-		Accepts: examples{on(seedSetSample, set("spec.shootTemplate.spec.kubernetes.version", `"1.35"`))},
+		Refuses: []validators.Example{{Base: seedSetSample, Change: "spec.shootTemplate.spec.kubernetes.version: latest", Field: "spec.shootTemplate.spec.kubernetes.version"}},
+		Accepts: []validators.Example{{Base: seedSetSample, Change: `spec.shootTemplate.spec.kubernetes.version: "1.35"`}},
 	}
 )
 
@@ -85,8 +89,7 @@ func shootFrom(template v1beta1.ShootTemplate) *v1beta1.Shoot {
 func (c *check) template(selector *metav1.LabelSelector) {
 	c.chooseVersion()
 	c.readOperations()
-	c.labels(ruleMetadata, c.metaAt.Child("labels"), c.shoot.Labels)
-	c.annotations(ruleMetadata, c.metaAt.Child("annotations"), c.shoot.Annotations)
+	metadata.Template(c.field(ruleMetadata, c.metaAt), &c.shoot.ObjectMeta)
 	if matcher, err := metav1.LabelSelectorAsSelector(selector); err == nil && !matcher.Matches(labels.Set(c.shoot.Labels)) {
 		c.Invalid(ruleTemplate, c.metaAt.Child("labels"), "must match spec.selector: %s", matcher)
 	}
@@ -99,6 +102,6 @@ func (c *check) template(selector *metav1.LabelSelector) {
 	}
 	c.specChanges()
 	if nodes := valueOf(c.old.Spec.Networking).Nodes; nodes != nil {
-		unchanged(c.section(ruleNetworkChange, c.specAt.Child("networking")), "nodes", valueOf(c.shoot.Spec.Networking).Nodes, nodes)
+		fields.Unchanged(c.field(ruleNetworkChange, c.specAt.Child("networking")).Child("nodes"), valueOf(c.shoot.Spec.Networking).Nodes, nodes)
 	}
 }

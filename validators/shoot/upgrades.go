@@ -1,6 +1,8 @@
 package shoot
 
 import (
+	"cmp"
+
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -8,62 +10,68 @@ import (
 )
 
 var (
+	upgradeRules = []*validators.Rule{ruleVersion, ruleDowngrade, ruleSkippedMinor, ruleWorkerSkew, ruleLegacyWorkerSkew}
+
 	ruleVersion = &validators.Rule{
 		ID:      "shoot/kubernetes-version",
 		Summary: "The control plane has a Kubernetes version, and every version is well formed.",
-		Refuses: examples{set("spec.kubernetes.version", "null"), set("spec.kubernetes.version", "latest"), set("spec.provider.workers[1].kubernetes.version", "latest")},
-		Accepts: examples{set("spec.kubernetes.version", "1.36.0"), as(validators.AsManifest, set("spec.kubernetes.version", "null"))},
+		Refuses: []validators.Example{
+			{Change: "spec.kubernetes.version: null", Field: "spec.kubernetes.version"},
+			{Change: "spec.kubernetes.version: latest", Field: "spec.kubernetes.version"},
+			{Change: "spec.provider.workers[1].kubernetes.version: latest", Field: "spec.provider.workers[1].kubernetes.version"},
+		},
+		Accepts: []validators.Example{{Change: "spec.kubernetes.version: 1.36.0"}, {As: validators.AsManifest, Change: "spec.kubernetes.version: null"}},
 	}
 	ruleDowngrade = &validators.Rule{
 		ID:      "shoot/version-downgrade",
 		Summary: "The Kubernetes version of the control plane and of each pool never goes down.",
-		Refuses: examples{update("spec.kubernetes.version", "1.35.1"), update("spec.provider.workers[1].kubernetes.version", "1.33.0")},
-		Accepts: examples{update("spec.kubernetes.version", "1.35.3")},
+		Refuses: []validators.Example{
+			{As: validators.AsUpdate, Change: "spec.kubernetes.version: 1.35.1", Field: "spec.kubernetes.version"},
+			{As: validators.AsUpdate, Change: "spec.provider.workers[1].kubernetes.version: 1.33.0", Field: "spec.provider.workers[1].kubernetes.version"},
+		},
+		Accepts: []validators.Example{{As: validators.AsUpdate, Change: "spec.kubernetes.version: 1.35.3"}},
 	}
 	ruleSkippedMinor = &validators.Rule{
 		ID:      "shoot/skipped-minor",
 		Summary: "The control plane, and pools that update in place, go up one minor version at a time.",
-		Refuses: examples{update("spec.kubernetes.version", "1.37.0")},
-		Accepts: examples{
-			update("spec.kubernetes.version", "1.36.0"),
-			given("spec.provider.workers[1].kubernetes.version: 1.33.0", update("spec.provider.workers[1].kubernetes.version", "1.35.2")),
+		Refuses: []validators.Example{{As: validators.AsUpdate, Change: "spec.kubernetes.version: 1.37.0", Field: "spec.kubernetes.version"}},
+		Accepts: []validators.Example{
+			{As: validators.AsUpdate, Change: "spec.kubernetes.version: 1.36.0"},
+			{As: validators.AsUpdate, Before: "spec.provider.workers[1].kubernetes.version: 1.33.0", Change: "spec.provider.workers[1].kubernetes.version: 1.35.2"},
 		},
 	}
 	ruleWorkerSkew = &validators.Rule{
 		ID:      "shoot/worker-skew",
 		Summary: "A pool is not ahead of the control plane, nor more than three minor versions behind it.",
-		Refuses: examples{
-			set("spec.provider.workers[1].kubernetes.version", "1.35.3"),
-			set("spec.provider.workers[1].kubernetes.version", "1.31.0"),
-			with(`kubernetesVersion: "1.36"`, set("spec.provider.workers[1].kubernetes.version", "1.32.0")),
+		Refuses: []validators.Example{
+			{Change: "spec.provider.workers[1].kubernetes.version: 1.35.3", Field: "spec.provider.workers[1].kubernetes.version"},
+			{Change: "spec.provider.workers[1].kubernetes.version: 1.31.0", Field: "spec.provider.workers[1].kubernetes.version"},
+			{Parameters: `kubernetesVersion: "1.36"`, Change: "spec.provider.workers[1].kubernetes.version: 1.32.0", Field: "spec.provider.workers[1].kubernetes.version"},
 		},
-		Accepts: examples{set("spec.provider.workers[1].kubernetes.version", "1.32.0")},
+		Accepts: []validators.Example{{Change: "spec.provider.workers[1].kubernetes.version: 1.32.0"}},
 	}
 	ruleLegacyWorkerSkew = &validators.Rule{
 		ID:      "shoot/legacy-worker-skew",
 		Summary: "Before Kubernetes 1.28, a pool is at most two minor versions behind the control plane.",
 		Profile: validators.Strict,
-		Refuses: examples{given("spec.kubernetes.version: 1.27.5", set("spec.provider.workers[1].kubernetes.version", "1.24.0"))},
-		Accepts: examples{given("spec.kubernetes.version: 1.27.5", set("spec.provider.workers[1].kubernetes.version", "1.25.0"))},
+		Refuses: []validators.Example{{Before: "spec.kubernetes.version: 1.27.5", Change: "spec.provider.workers[1].kubernetes.version: 1.24.0", Field: "spec.provider.workers[1].kubernetes.version"}},
+		Accepts: []validators.Example{{Before: "spec.kubernetes.version: 1.27.5", Change: "spec.provider.workers[1].kubernetes.version: 1.25.0"}},
 	}
 )
 
 const wantVersion = "must be a version such as 1.35.2"
 
-// kubernetesVersion says whether there is a version, without which Gardener judges no component.
-func (c *check) kubernetesVersion(at *field.Path) bool {
+func (c *check) kubernetesVersion(at *field.Path) {
 	switch {
 	case !c.version.malformed():
 	case c.version.text == "":
 		c.Required(ruleVersion, at, wantVersion)
-		return false
 	case c.shoot.Spec.Kubernetes.KubeAPIServer == nil:
 		// Only a template can lack these settings, and Gardener then overlooks its version.
 		c.Invalid(ruleTemplateVersion, at, wantVersion)
 	default:
 		c.Invalid(ruleVersion, at, wantVersion)
 	}
-	return true
 }
 
 func pinnedVersion(pool *v1beta1.Worker) *string {
@@ -89,13 +97,15 @@ func (c *check) workerSkew(at *field.Path, pool version) {
 	if c.version.malformed() {
 		c.cannotJudge(at)
 	}
-	switch order, _ := pool.compare(c.version); {
-	case order > 0:
+	if order, _ := pool.compare(c.version); order > 0 {
 		c.Forbidden(ruleWorkerSkew, at, "%s is ahead of the control plane; use %s or lower", pool.text, c.version.text)
-	case c.version.isMinorsAhead(pool, 4):
-		c.Forbidden(ruleWorkerSkew, at, "%s is too far behind a control plane on %s; use 1.%d or later", pool.text, c.version.text, c.version.minor()-3)
-	case c.version.before(28) && c.version.isMinorsAhead(pool, 3):
-		c.Forbidden(ruleLegacyWorkerSkew, at, "%s is too far behind a control plane on %s; use 1.%d or later", pool.text, c.version.text, c.version.minor()-2)
+	}
+	const tooFarBehind = "%s is too far behind a control plane on %s; use 1.%d or later"
+	if c.version.isMinorsAhead(pool, 4) {
+		c.Forbidden(ruleWorkerSkew, at, tooFarBehind, pool.text, c.version.text, c.version.minor()-3)
+	}
+	if c.version.before(28) && c.version.isMinorsAhead(pool, 3) {
+		c.Forbidden(ruleLegacyWorkerSkew, at, tooFarBehind, pool.text, c.version.text, c.version.minor()-2)
 	}
 }
 
@@ -112,16 +122,10 @@ func (c *check) versionChanges() {
 		c.Invalid(ruleVersion, at, wantVersion)
 	}
 	c.versionStep(at, next, previous, true)
-	if c.workerless() != isWorkerless(c.old) {
-		return
-	}
 	oldPools := poolsByName(c.old.Spec.Provider.Workers)
 	for i := range c.pools() {
 		pool, at := &c.pools()[i], c.poolAt(i).Child("kubernetes", "version")
-		oldPool := oldPools[pool.Name]
-		if oldPool == nil {
-			oldPool = pool
-		}
+		oldPool := cmp.Or(oldPools[pool.Name], pool)
 		if next.malformed() && pinnedVersion(pool) == nil {
 			c.cannotJudge(at)
 		}
@@ -140,7 +144,7 @@ func (c *check) versionStep(at *field.Path, next, previous version, oneAtATime b
 }
 
 func (c *check) isDowngrade(next, previous version) bool {
-	if c.awaitsServer() && next.isOpen() {
+	if c.awaitsServer() && next.isPartial() {
 		order, _ := previous.compare(next)
 		return order > 0
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/fieldgate/fieldgate/internal/text/suggest"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/internal/gardener"
+	"github.com/fieldgate/fieldgate/validators/internal/metadata"
 )
 
 var (
@@ -52,8 +53,15 @@ func (*validator) Describe() validators.Description {
 		Parameters:      parameters.Names(),
 		// The scheduler assigns a seed through binding, which is judged as any update.
 		SubResources: []string{"binding"},
-		Rules:        allRules(),
-		Sample:       sample,
+		Rules: slices.Concat(
+			addonRules, apiServerRules, authenticationRules, autoscalerRules, availabilityRules, cloudProfileRules, componentRules,
+			deletionRules, deprecationRules, dnsRules, encryptionRules, evictionRules, gateRules, hibernationRules,
+			imageRules, inPlaceRules, kubeletRules, machineRules, maintenanceRules, manifestRules, metadataRules,
+			networkingRules, nodeMaskRules, nodeRules, operationRules, placementRules, pluginRules, referenceRules,
+			rolloutRules, rotationRules, selfHostedRules, statusRules, systemRules, templateRules, upgradeRules,
+			whatIfRules, workerlessRules, workerRules,
+		),
+		Sample: sample,
 	}
 }
 
@@ -70,36 +78,32 @@ func (v *validator) Validate(_ context.Context, review *validators.Check) error 
 		return c.seedSet()
 	}
 
-	c.shoot, c.metaAt, c.specAt = &v1beta1.Shoot{}, field.NewPath("metadata"), field.NewPath("spec")
-	if err := c.Decode(c.shoot); err != nil {
+	write, err := validators.Prepare[v1beta1.Shoot](review)
+	if err != nil {
 		return err
 	}
-	if c.Operation == validators.Update {
-		c.old = &v1beta1.Shoot{}
-		if err := c.DecodeOld(c.old); err != nil {
-			return err
-		}
-	}
+	c.shoot, c.old, c.meta = write.Object, write.Old, write.Metadata
+	c.metaAt, c.specAt = metadata.Path, field.NewPath("spec")
 	c.wholeShoot()
 	return nil
 }
 
 func (c *check) readParameters() error {
-	var parameters struct {
-		KubernetesVersion versionParameter `json:"kubernetesVersion"`
-		FeatureGates      map[string]bool  `json:"featureGates"`
+	var given struct {
+		KubernetesVersion string          `json:"kubernetesVersion"`
+		FeatureGates      map[string]bool `json:"featureGates"`
 	}
-	if err := c.DecodeParameters(&parameters); err != nil {
+	if err := c.DecodeParameters(&given); err != nil {
 		return err
 	}
-	for _, name := range slices.Sorted(maps.Keys(parameters.FeatureGates)) {
+	for _, name := range slices.Sorted(maps.Keys(given.FeatureGates)) {
 		if _, known := c.gardenerGates()[name]; !known {
 			names := slices.Sorted(maps.Keys(c.gardenerGates()))
 			return fmt.Errorf("parameters.featureGates: Gardener has no gate %q; %s", name, suggest.Choice(name, names))
 		}
 	}
-	c.inPlaceEnabled = parameters.FeatureGates[inPlaceGate]
+	c.inPlaceEnabled = given.FeatureGates[inPlaceGate]
 	var err error
-	c.target, err = parameters.KubernetesVersion.parse()
+	c.target, err = parseTarget(given.KubernetesVersion)
 	return err
 }

@@ -10,10 +10,11 @@ import (
 	"github.com/fieldgate/fieldgate/internal/rules/example"
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/validatortest"
 )
 
 func TestExamples(t *testing.T) {
-	ruletest.Examples(t, New())
+	validatortest.Examples(t, New())
 }
 
 func TestSamplesHaveNoFinding(t *testing.T) {
@@ -190,23 +191,42 @@ func TestStoredShoots(t *testing.T) {
 			warnings: []string{"deprecated addons", "nginx-ingress addons.nginxIngress.enabled", issuerAt + "[0]"},
 		},
 		"and a new error once the list changes": {
-			Example: given(badIssuer, update(serviceAccountsPath+".acceptedIssuers[1]", "https://other.example.com")),
+			Example: validators.Example{As: validators.AsUpdate, Before: badIssuer, Change: serviceAccountsPath + ".acceptedIssuers[1]: https://other.example.com"},
 			errors:  []string{issuerAt + "[0]"},
 		},
 		"an unknown gate may be a newer one": {
-			Example:  as(validators.AsStored, set(kubeletPath+".featureGates.Teleport", "true")),
+			Example:  validators.Example{As: validators.AsStored, Change: kubeletPath + ".featureGates.Teleport: true"},
 			warnings: []string{"feature-gate kubernetes.kubelet.featureGates.Teleport"},
 		},
 		"an old fault stays old when pools move": {
-			Example: given(secondPool+".volume.size: 1G", update(firstPool, "null")),
+			Example: validators.Example{As: validators.AsUpdate, Before: secondPool + ".volume.size: 1G", Change: firstPool + ": null"},
 			errors:  []string{"volumes provider.workers[0].volume.size (preexisting)"},
 		},
 		"a faulty window is mended by leaving it out": {
-			Example: given("spec.maintenance.timeWindow.end: soon", update("spec.maintenance.timeWindow", "null")),
+			Example: validators.Example{As: validators.AsUpdate, Before: "spec.maintenance.timeWindow.end: soon", Change: "spec.maintenance.timeWindow: null"},
 		},
 		"an upgrade makes a new error of a deprecation": {
-			Example: given(on134+"spec.addons: {}", update("spec.kubernetes.version", "1.35.0")),
+			Example: validators.Example{As: validators.AsUpdate, Before: on134 + "spec.addons: {}", Change: "spec.kubernetes.version: 1.35.0"},
 			errors:  []string{"removed-field addons"},
+		},
+	})
+}
+
+func TestMetadataAsTheServerPreparesIt(t *testing.T) {
+	const owner = "{apiVersion: v1, kind: Secret, name: a, uid: a, controller: true}"
+	runAll(t, map[string]scenario{
+		"a repeated owner is dropped": {Example: validators.Example{Change: "metadata.ownerReferences: [" + owner + ", " + owner + "]"}},
+		"managedFields are rewritten": {Example: validators.Example{Change: "metadata.managedFields: [{operation: Guess}]"}},
+		"an update may leave out the namespace and uid": {
+			Example: validators.Example{As: validators.AsUpdate, Before: hasUID, Change: "metadata.namespace: null\nmetadata.uid: null"},
+		},
+		"an update cannot end a deletion": {
+			Example: validators.Example{As: validators.AsUpdate, Before: deleting, Change: "metadata.deletionTimestamp: null\nspec.purpose: testing"},
+			errors:  []string{"change-during-deletion spec"},
+		},
+		"a status update is held to it too": {
+			Example: validators.Example{As: validators.AsStatusUpdate, Change: "metadata.labels[team]: check out"},
+			errors:  []string{"metadata metadata.labels"},
 		},
 	})
 }
@@ -214,17 +234,17 @@ func TestStoredShoots(t *testing.T) {
 func TestWhereGardenerPanics(t *testing.T) {
 	runAll(t, map[string]scenario{
 		"a pool's version is malformed": {
-			Example: set(secondPool+".kubernetes.version", `""`),
+			Example: validators.Example{Change: secondPool + `.kubernetes.version: ""`},
 			errors:  []string{"kubernetes-version provider.workers[1].kubernetes.version"},
 		},
-		"a malformed version is mended": {Example: given("spec.kubernetes.version: latest", update("spec.kubernetes.version", "1.35.2"))},
+		"a malformed version is mended": {Example: validators.Example{As: validators.AsUpdate, Before: "spec.kubernetes.version: latest", Change: "spec.kubernetes.version: 1.35.2"}},
 		"a pool with a backup loses its control plane": {
-			Example: on(selfHostedSample, given(withBackup, update(firstPool+".controlPlane", "null"))),
+			Example: validators.Example{Base: selfHostedSample, As: validators.AsUpdate, Before: withBackup, Change: firstPool + ".controlPlane: null"},
 			errors:  []string{"self-hosted-change provider.workers", "control-plane-backup provider.workers[0].controlPlane.backup"},
 		},
-		"the mask would need 2^31 bits": {Example: set(nodeMaskPath, "-2000000000"), errors: []string{"node-mask kubernetes.kubeControllerManager.nodeCIDRMaskSize"}},
+		"the mask would need 2^31 bits": {Example: validators.Example{Change: nodeMaskPath + ": -2000000000"}, errors: []string{"node-mask kubernetes.kubeControllerManager.nodeCIDRMaskSize"}},
 		"a threshold has a huge exponent": {
-			Example: set(kubeletPath+".evictionHard.memoryAvailable", `"1e-999999999"`),
+			Example: validators.Example{Change: kubeletPath + `.evictionHard.memoryAvailable: "1e-999999999"`},
 			errors:  []string{"kubelet-eviction kubernetes.kubelet.evictionHard.memoryAvailable"},
 		},
 	})
@@ -233,7 +253,7 @@ func TestWhereGardenerPanics(t *testing.T) {
 func TestNginxConfigFitsAConfigMap(t *testing.T) {
 	warnings := []string{"deprecated addons", "nginx-ingress addons.nginxIngress.enabled"}
 	ofSize := func(size int) validators.Example {
-		return given(withNginx, as(validators.AsStored, set("spec.addons.nginxIngress.config.snippet", strings.Repeat("a", size))))
+		return validators.Example{As: validators.AsStored, Before: withNginx, Change: "spec.addons.nginxIngress.config.snippet: " + strings.Repeat("a", size)}
 	}
 	scenario{Example: ofSize(1 << 20), warnings: warnings}.run(t)
 	scenario{Example: ofSize(1<<20 + 1), warnings: warnings, errors: []string{"addon-settings addons.nginxIngress.config"}}.run(t)

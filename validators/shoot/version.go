@@ -53,8 +53,8 @@ func (v version) malformed() bool {
 	return v.number == nil && !v.pending
 }
 
-// isOpen says that the patch version, or more, is left out.
-func (v version) isOpen() bool {
+// isPartial says that the patch version, or more, is left out.
+func (v version) isPartial() bool {
 	return strings.Count(v.digits, ".") < 2
 }
 
@@ -74,13 +74,13 @@ func (v version) minor() int {
 func (v version) since(minor int) bool  { return v.wellFormed && v.minor() >= minor }
 func (v version) before(minor int) bool { return v.wellFormed && v.minor() < minor }
 
-// compare orders two versions. An open other stands for its whole range, so 1.35.2
+// compare orders two versions. A partial other stands for its whole range, so 1.35.2
 // is neither below nor above 1.35.
 func (v version) compare(other version) (order int, ok bool) {
 	if v.number == nil {
 		return 0, false
 	}
-	if other.number != nil && !other.isOpen() {
+	if other.number != nil && !other.isPartial() {
 		return v.number.Compare(other.number), true
 	}
 	below, errBelow := semver.NewConstraint("< " + other.digits)

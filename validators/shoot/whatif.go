@@ -2,43 +2,33 @@ package shoot
 
 import (
 	"fmt"
-	"strconv"
 
 	"github.com/fieldgate/fieldgate/validators"
 )
+
+var whatIfRules = []*validators.Rule{ruleUpgradePath}
 
 var ruleUpgradePath = &validators.Rule{
 	ID:      "shoot/upgrade-path",
 	Summary: "The kubernetesVersion parameter is one upgrade away.",
 	Why:     "The other findings are those at the target version. A Shoot gets there one minor version at a time, and never back.",
 	Warning: true,
-	Refuses: examples{
+	Refuses: []validators.Example{
 		{Parameters: `kubernetesVersion: "1.37"`, Field: "spec.kubernetes.version"},
 		{Parameters: `kubernetesVersion: "1.34"`, Field: "spec.kubernetes.version"},
 	},
-	Accepts: examples{{Parameters: `kubernetesVersion: "1.36"`}},
+	Accepts: []validators.Example{{Parameters: `kubernetesVersion: "1.36"`}},
 }
 
-// versionParameter is JSON text: YAML makes a number of 1.36.
-type versionParameter string
-
-func (p *versionParameter) UnmarshalJSON(text []byte) error {
-	*p = versionParameter(text)
-	return nil
-}
-
-func (p versionParameter) parse() (*version, error) {
-	text, err := strconv.Unquote(string(p))
-	if err != nil {
-		text = string(p)
-	}
-	if text == "" || text == "null" {
+// parseTarget reads the kubernetesVersion parameter.
+func parseTarget(text string) (*version, error) {
+	if text == "" {
 		return nil, nil
 	}
 	// A minor of one digit is what is left of an unquoted 1.40.
 	v := parseVersion(text)
 	if !v.wellFormed || v.number.Major() != 1 || v.number.Minor() < 10 {
-		return nil, fmt.Errorf(`parameters.kubernetesVersion must be a version in quotes, such as "1.36" or "1.36.2", not %.40s`, p)
+		return nil, fmt.Errorf(`parameters.kubernetesVersion must be a version in quotes, such as "1.36" or "1.36.2", not %.40q`, text)
 	}
 	return &v, nil
 }

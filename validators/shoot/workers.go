@@ -1,6 +1,7 @@
 package shoot
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/validators"
-	"github.com/fieldgate/fieldgate/validators/internal/gardener"
+	"github.com/fieldgate/fieldgate/validators/internal/fields"
 )
 
 const (
@@ -18,41 +19,52 @@ const (
 )
 
 var (
+	workerRules = []*validators.Rule{ruleProviderType, ruleWorkerName, ruleWorkerSize, ruleWorkerZones, ruleSystemPools}
+
 	ruleProviderType = &validators.Rule{
 		ID:      "shoot/provider-type",
 		Summary: "The provider's type is a DNS label, and never changes.",
-		Refuses: examples{set("spec.provider.type", "null"), update("spec.provider.type", "gcp")},
-		Accepts: examples{set("spec.provider.type", "gcp")},
+		Refuses: []validators.Example{
+			{Change: "spec.provider.type: null", Field: "spec.provider.type"},
+			{As: validators.AsUpdate, Change: "spec.provider.type: gcp", Field: "spec.provider.type"},
+		},
+		Accepts: []validators.Example{{Change: "spec.provider.type: gcp"}},
 	}
 	ruleWorkerName = &validators.Rule{
 		ID:      "shoot/worker-name",
 		Summary: "Each pool has a name of its own: a DNS label of at most 15 characters.",
-		Refuses: examples{set(secondPool+".name", "general"), set(secondPool+".name", "batch-processing")},
-		Accepts: examples{set(secondPool+".name", "batch-arm")},
+		Refuses: []validators.Example{
+			{Change: secondPool + ".name: general", Field: secondPool + ".name"},
+			{Change: secondPool + ".name: batch-processing", Field: secondPool + ".name"},
+		},
+		Accepts: []validators.Example{{Change: secondPool + ".name: batch-arm"}},
 	}
 	ruleWorkerSize = &validators.Rule{
 		ID:      "shoot/worker-size",
 		Summary: "A pool's minimum is from 0 to its maximum, and its priority -1 or more.",
-		Refuses: examples{set(firstPool+".minimum", "-1"), set(firstPool+".maximum", "1")},
-		Accepts: examples{set(firstPool+".maximum", "2")},
+		Refuses: []validators.Example{
+			{Change: firstPool + ".minimum: -1", Field: firstPool + ".minimum"},
+			{Change: firstPool + ".maximum: 1", Field: firstPool + ".maximum"},
+		},
+		Accepts: []validators.Example{{Change: firstPool + ".maximum: 2"}},
 	}
 	ruleWorkerZones = &validators.Rule{
 		ID:      "shoot/worker-zones",
 		Summary: "A pool names each zone once.",
 		Why:     "Gardener's admission plugin refuses a repeat, but tolerates it while the list is unchanged; it is a warning then.",
 		Profile: validators.Recommended,
-		Refuses: examples{set(firstPool+".zones[2]", "eu-west-1a")},
-		Accepts: examples{set(firstPool+".zones[2]", "eu-west-1c")},
+		Refuses: []validators.Example{{Change: firstPool + ".zones[2]: eu-west-1a", Field: firstPool + ".zones[2]"}},
+		Accepts: []validators.Example{{Change: firstPool + ".zones[2]: eu-west-1c"}},
 	}
 	ruleSystemPools = &validators.Rule{
 		ID:      "shoot/system-component-pools",
 		Summary: "Some pool can run system components, and such pools can have a node in each of their zones.",
 		Why:     "Among pools with the same zones, one that is large enough will do.",
-		Refuses: examples{
+		Refuses: []validators.Example{
 			{Change: firstPool + ".systemComponents.allow: false\n" + secondPool + ".maximum: 0", Field: "spec.provider.workers"},
-			given(firstPool+".minimum: 1", set(firstPool+".maximum", "1")),
+			{Before: firstPool + ".minimum: 1", Change: firstPool + ".maximum: 1", Field: firstPool + ".maximum"},
 		},
-		Accepts: examples{set(firstPool+".systemComponents.allow", "false")},
+		Accepts: []validators.Example{{Change: firstPool + ".systemComponents.allow: false"}},
 	}
 )
 
@@ -64,7 +76,9 @@ func (c *check) poolsAt() *field.Path {
 	return c.specAt.Child("provider", "workers")
 }
 
+// poolAt also ends a review that is late, so that a loop over pools need not ask.
 func (c *check) poolAt(i int) *field.Path {
+	c.StopIfLate()
 	return c.poolsAt().Index(i)
 }
 
@@ -79,28 +93,21 @@ func poolsByName(pools []v1beta1.Worker) map[string]*v1beta1.Worker {
 
 func (c *check) provider() {
 	provider, at := &c.shoot.Spec.Provider, c.specAt.Child("provider")
-	if provider.Type == "" {
-		c.Required(ruleProviderType, at.Child("type"), "must be the CloudProfile's type, such as aws")
-	} else {
-		gardener.DNSLabel(c.Check, ruleProviderType, at.Child("type"), provider.Type)
-	}
+	requiredName(c.field(ruleProviderType, at).Child("type"), provider.Type, fields.DNSLabel, "must be the CloudProfile's type, such as aws")
+	sysctls(c.field(ruleSysctls, at.Child("workersSettings")).Child("sysctls"), valueOf(provider.WorkersSettings).Sysctls)
 	if c.workerless() {
-		c.needsWorkers(at, "infrastructureConfig", provider.InfrastructureConfig != nil)
-		c.needsWorkers(at, "controlPlaneConfig", provider.ControlPlaneConfig != nil)
-		c.needsWorkers(at, "workersSettings", provider.WorkersSettings != nil)
 		return
 	}
-	c.sysctls(at.Child("workersSettings"), valueOf(provider.WorkersSettings).Sysctls)
 	c.systemPools()
 
 	var oldPools map[string]*v1beta1.Worker
 	if c.old != nil {
 		oldPools = poolsByName(c.old.Spec.Provider.Workers)
 	}
-	names, awaitsImages := gardener.Seen{}, c.awaitsImages()
+	names, awaitsImages := fields.Seen{}, c.awaitsImages()
 	for i := range provider.Workers {
-		pool, at := &provider.Workers[i], at.Child("workers").Index(i)
-		c.shortName(ruleWorkerName, at.Child("name"), pool.Name)
+		pool, at := &provider.Workers[i], c.poolAt(i)
+		shortName(c.field(ruleWorkerName, at).Child("name"), pool.Name)
 		if names.Repeats(pool.Name) {
 			c.Duplicate(ruleWorkerName, at.Child("name"), "%.80q is taken; give each pool its own name", pool.Name)
 		}
@@ -117,29 +124,29 @@ func (c *check) provider() {
 }
 
 // shortName checks a name that becomes part of those of machines and disks.
-func (c *check) shortName(rule *validators.Rule, at *field.Path, name string) {
+func shortName(f fields.Field, name string) {
 	const maxLength = 15
-	gardener.DNSLabel(c.Check, rule, at, name)
+	fields.Is(f, name, fields.DNSLabel)
 	if len(name) > maxLength {
-		c.Report(rule, field.ErrorTypeTooLong, at, "has %d characters; use at most %d", len(name), maxLength)
+		f.Report(field.ErrorTypeTooLong, "has %d characters; use at most %d", len(name), maxLength)
 	}
 }
 
 func (c *check) poolSize(at *field.Path, pool *v1beta1.Worker) {
-	s := c.section(ruleWorkerSize, at)
-	atLeast(s, "minimum", &pool.Minimum, 0)
-	atLeast(s, "maximum", &pool.Maximum, 0)
-	atLeast(s, "priority", pool.Priority, -1)
+	f := c.field(ruleWorkerSize, at)
+	fields.AtLeast(f.Child("minimum"), &pool.Minimum, 0)
+	fields.AtLeast(f.Child("maximum"), &pool.Maximum, 0)
+	fields.AtLeast(f.Child("priority"), pool.Priority, -1)
 	if pool.Maximum < pool.Minimum {
-		s.forbidden("maximum", "must be at least the minimum, %d", pool.Minimum)
+		f.Child("maximum").Forbidden("must be at least the minimum, %d", pool.Minimum)
 	}
 }
 
 func (c *check) poolZones(at *field.Path, pool, old *v1beta1.Worker) {
-	tolerated, seen := old != nil && slices.Equal(pool.Zones, old.Zones), gardener.Seen{}
+	tolerated, seen := old != nil && slices.Equal(pool.Zones, old.Zones), fields.Seen{}
 	for i, zone := range pool.Zones {
 		if seen.Repeats(zone) {
-			c.lenientIf(tolerated).Duplicate(ruleWorkerZones, at.Child("zones").Index(i), "is already listed; name each zone once")
+			c.warnIf(tolerated).Duplicate(ruleWorkerZones, at.Child("zones").Index(i), "is already listed; name each zone once")
 		}
 	}
 }
@@ -162,8 +169,8 @@ func runsSystemComponents(pool *v1beta1.Worker) bool {
 }
 
 func (c *check) systemPools() {
-	// For each set of zones: whether a pool covers it, and else the last that falls short.
-	covered, short := sets.New[string](), map[string]int{}
+	// Pools are grouped by their set of zones. A group needs one pool that is large enough.
+	largeEnough, lastTooSmall := sets.New[string](), map[string]int{}
 	for i := range c.pools() {
 		pool := &c.pools()[i]
 		if !runsSystemComponents(pool) || pool.Maximum == 0 {
@@ -171,31 +178,28 @@ func (c *check) systemPools() {
 		}
 		zones := strings.Join(slices.Compact(slices.Sorted(slices.Values(pool.Zones))), "--")
 		if int(pool.Maximum) >= len(pool.Zones) {
-			covered.Insert(zones)
+			largeEnough.Insert(zones)
 		} else {
-			short[zones] = i
+			lastTooSmall[zones] = i
 		}
 	}
-	if len(covered)+len(short) == 0 {
+	if len(largeEnough)+len(lastTooSmall) == 0 {
 		c.Forbidden(ruleSystemPools, c.poolsAt(), "system components have nowhere to run; give one pool a maximum above 0 and systemComponents.allow: true")
 	}
-	for zones, i := range short {
-		if !covered.Has(zones) {
+	for zones, i := range lastTooSmall {
+		if !largeEnough.Has(zones) {
 			c.Forbidden(ruleSystemPools, c.poolAt(i).Child("maximum"), "must be at least %d, so that system components get a node in each zone", len(c.pools()[i].Zones))
 		}
 	}
 }
 
 func (c *check) providerChanges() {
-	unchanged(c.section(ruleProviderType, c.specAt.Child("provider")), "type", c.shoot.Spec.Provider.Type, c.old.Spec.Provider.Type)
+	fields.Unchanged(c.field(ruleProviderType, c.specAt.Child("provider")).Child("type"), c.shoot.Spec.Provider.Type, c.old.Spec.Provider.Type)
 	oldPools, awaitsImages := poolsByName(c.old.Spec.Provider.Workers), c.awaitsImages()
 	c.inPlaceGate(oldPools)
 	for i := range c.pools() {
 		pool, at := &c.pools()[i], c.poolAt(i)
-		old := oldPools[pool.Name]
-		if old == nil {
-			old = pool
-		}
+		old := cmp.Or(oldPools[pool.Name], pool)
 		c.inPlaceChanges(at, pool, old)
 		c.imageVersionChanges(at, pool, old, awaitsImages)
 		c.backupChanges(at, pool, old)
