@@ -43,8 +43,7 @@ var schemaOfType = map[validators.ParameterType]Schema{
 	validators.BooleanMapParameter: {Type: "object", AdditionalProperties: &Schema{Type: "boolean"}},
 }
 
-// SchemasOf has all the parameters that a validator's constraints take.
-func SchemasOf(d validators.Description) Schemas {
+func schemasOf(d validators.Description) Schemas {
 	schemas := Schemas{}
 	for _, name := range d.Parameters {
 		schemas[name] = Schema{AnyValue: true}

@@ -25,13 +25,15 @@ const DefaultProvider = "fieldgate"
 // ProviderAnnotation is where a template names the Provider that it calls.
 const ProviderAnnotation = "fieldgate.dev/provider"
 
-// Policy is YAML. A part is empty if the validator declares no kind for it.
+// Policy has its parts as YAML. One is empty if the validator declares no kind for it.
 type Policy struct {
 	Template string
 	// Constraints audit every kind, and enforce the namespaced ones.
 	Constraints string
 	// ClusterScoped enforces the other kinds.
 	ClusterScoped string
+	// Parameters are all that the constraints take.
+	Parameters Schemas
 }
 
 // For writes a validator's policy. Sources is laid out as templates/src; a validator
@@ -50,7 +52,7 @@ func For(sources fs.FS, d validators.Description, provider string) (Policy, erro
 		layout.ExecuteTemplate(&constraints, "constraints.tmpl", def),
 		layout.ExecuteTemplate(&clusterScoped, "cluster-scoped.tmpl", def),
 	)
-	return Policy{template.String(), constraints.String(), clusterScoped.String()}, err
+	return Policy{template.String(), constraints.String(), clusterScoped.String(), def.Parameters}, err
 }
 
 // definition is what the layouts show. NAME/definition.yaml may set the fields that have tags.
@@ -63,14 +65,15 @@ type definition struct {
 	ClusterScoped []kinds `json:"clusterScoped"`
 	// Audit replaces those two in the audit constraint.
 	Audit []kinds `json:"audit"`
+	// Parameters has the declared ones. The file adds those that only the validator's own Rego reads.
+	Parameters Schemas `json:"parameters"`
 
 	Name, Provider, Rego string   `json:"-"`
 	Libraries            []string `json:"-"`
-	Parameters           Schemas  `json:"-"`
 }
 
 func define(sources fs.FS, d validators.Description, provider string) (definition, error) {
-	def := definition{Name: d.Name, Provider: provider, Kind: "Fieldgate", Title: d.Name, Description: d.Summary, Parameters: SchemasOf(d)}
+	def := definition{Name: d.Name, Provider: provider, Kind: "Fieldgate", Title: d.Name, Description: d.Summary, Parameters: schemasOf(d)}
 	for word := range strings.SplitSeq(d.Name, "-") {
 		def.Kind += strings.ToUpper(word[:1]) + word[1:]
 	}

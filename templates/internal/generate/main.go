@@ -16,7 +16,6 @@ import (
 
 	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/policy"
-	"github.com/fieldgate/fieldgate/validators"
 )
 
 const (
@@ -41,10 +40,14 @@ func generate() error {
 	}
 	parameters := policy.Schemas{}
 	for _, d := range set.Describe() {
-		if err := writePolicy(d); err != nil {
+		p, err := policy.For(os.DirFS(sources), d, policy.DefaultProvider)
+		if err != nil {
 			return err
 		}
-		maps.Copy(parameters, policy.SchemasOf(d))
+		if err := writePolicy(d.Name, p); err != nil {
+			return err
+		}
+		maps.Copy(parameters, p.Parameters)
 	}
 	return writeChartParameters(parameters)
 }
@@ -57,14 +60,10 @@ func writeCoveredGroups() error {
 	return write(filepath.Join(sources, "lib", "covered.rego"), "the validators' kinds", text+"}\n")
 }
 
-func writePolicy(d validators.Description) error {
-	p, err := policy.For(os.DirFS(sources), d, policy.DefaultProvider)
-	if err != nil {
-		return err
-	}
+func writePolicy(name string, p policy.Policy) (err error) {
 	for folder, text := range map[string]string{"templates": p.Template, "policies": p.Constraints, "policies/cluster-scoped": p.ClusterScoped} {
 		if text != "" {
-			err = errors.Join(err, write(filepath.Join(folder, d.Name+".yaml"), sources+"/"+d.Name, text))
+			err = errors.Join(err, write(filepath.Join(folder, name+".yaml"), sources+"/"+name, text))
 		}
 	}
 	return err
