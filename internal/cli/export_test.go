@@ -60,6 +60,12 @@ func TestSettingsThatWereNotLoadedAreNotedOnce(t *testing.T) {
 	}
 }
 
+func TestSettingsThatNoServerWouldStoreGiveNoVerdict(t *testing.T) {
+	inFolder(t, map[string]string{"features.yaml": strings.Replace(nodeSelectorsEnabled, "enabled", "true", 1)})
+	runCommand(t, knativeService, "check", "--with", "features.yaml").
+		wantText(t, 2, "features.yaml:1", "put each value in quotes", "Service shop/web", "config-features cannot be used")
+}
+
 func TestACandidateMayBeAnyRelatedObject(t *testing.T) {
 	c := newFakeCluster(t)
 	c.serve(t, "serving.knative.dev/v1", "Service", "services", knativeService)

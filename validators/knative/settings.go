@@ -3,6 +3,7 @@ package knative
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"strings"
@@ -61,8 +62,16 @@ var configMaps = validators.Relate(validators.Need{
 	Export:           exportConfigMap,
 }, func(object json.RawMessage) (validators.Entry[*config], error) {
 	var configMap corev1.ConfigMap
-	if json.Unmarshal(object, &configMap) != nil || !IsSettings(&configMap) {
+	// This decoder goes on after a value of the wrong type.
+	err := json.Unmarshal(object, &configMap)
+	if !IsSettings(&configMap) {
 		return validators.Entry[*config]{}, validators.ErrSkip
+	}
+	if mistyped, is := errors.AsType[*json.UnmarshalTypeError](err); is && strings.HasPrefix(mistyped.Field, "data") {
+		err = fmt.Errorf("data has a %s where text must be; put each value in quotes", mistyped.Value)
+	}
+	if err != nil {
+		return validators.Entry[*config]{Key: configMap.Name}, err
 	}
 	return readSettings(configMap.Name, configMap.Data)
 })
