@@ -65,7 +65,7 @@ func TestAuditReportsWhatItCouldNotRead(t *testing.T) {
 	}{
 		{refusing("/loaves", http.StatusForbidden), 2, []string{"Not checked", "Loaf", "cannot list this kind: Forbidden"}},
 		{refusing("/customresourcedefinitions", http.StatusForbidden), 2, []string{"cannot list customresourcedefinitions"}},
-		{refusing("/config-features", http.StatusForbidden), 2, []string{"Knative settings cannot be read", "2 valid"}},
+		{refusing("/config-features", http.StatusForbidden), 2, []string{"this ConfigMap cannot be read", "2 valid"}},
 		{refusing("/core.gardener.cloud/v1beta1", http.StatusServiceUnavailable), 2, []string{"core.gardener.cloud/v1beta1 did not answer", "2 valid"}},
 		{refusing("/metrics.k8s.io/v1beta1", http.StatusServiceUnavailable), 0, []string{"2 valid", "metrics.k8s.io/v1beta1 did not answer"}},
 		{refusing("", http.StatusUnauthorized), 2, []string{"cannot reach the cluster"}},
