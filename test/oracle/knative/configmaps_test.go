@@ -1,6 +1,7 @@
 package knative
 
 import (
+	"errors"
 	"maps"
 	"os"
 	"os/exec"
@@ -21,22 +22,28 @@ import (
 	"github.com/fieldgate/fieldgate/validators/knative"
 )
 
-// documentedEntries returns the keys and values that upstream's own ConfigMap documents.
-func documentedEntries(t *testing.T, name string) map[string]string {
+func moduleDir(t *testing.T, module string) string {
 	t.Helper()
-	module, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "knative.dev/serving").Output()
+	dir, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", module).Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	text, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(module)), "config/core/configmaps", strings.TrimPrefix(name, "config-")+".yaml"))
-	if err != nil {
+	return strings.TrimSpace(string(dir))
+}
+
+func readYAML[T any](t *testing.T, path string) (value T) {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err := errors.Join(err, yaml.Unmarshal(text, &value)); err != nil {
 		t.Fatal(err)
 	}
-	var shipped corev1.ConfigMap
-	var entries map[string]string
-	if err := yaml.Unmarshal(text, &shipped); err != nil {
-		t.Fatal(err)
-	}
+	return value
+}
+
+// documentedEntries returns the keys and values that upstream's own ConfigMap documents.
+func documentedEntries(t *testing.T, name string) (entries map[string]string) {
+	t.Helper()
+	shipped := readYAML[corev1.ConfigMap](t, filepath.Join(moduleDir(t, "knative.dev/serving"), "config/core/configmaps", strings.TrimPrefix(name, "config-")+".yaml"))
 	if err := yaml.Unmarshal([]byte(shipped.Data["_example"]), &entries); err != nil || len(entries) == 0 {
 		t.Fatalf("%s documents no keys: %v", name, err)
 	}

@@ -13,7 +13,8 @@ var objectHints = mutate.Hints{
 	"metadata.generateName": `[basket-, Basket-, 2-]`,
 	"labels{key}":           `[serving.knative.dev/service, serving.knative.dev/configuration]`,
 	"labels{}":              `[basket]`,
-	"ownerReferences[]":     `[{kind: Service, name: basket}, {kind: Configuration, name: basket}]`,
+	"ownerReferences[]":     `[{apiVersion: serving.knative.dev/v1, kind: Service, name: basket, uid: a, controller: true},
+		{apiVersion: serving.knative.dev/v1, kind: Configuration, name: basket, uid: b, controller: true}]`,
 	"lastTransitionTime":    `["2026-01-01T00:00:00Z"]`,
 }
 

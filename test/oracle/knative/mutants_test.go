@@ -1,6 +1,7 @@
 package knative
 
 import (
+	"cmp"
 	"encoding/json"
 	"math/rand/v2"
 	"os"
@@ -17,7 +18,10 @@ import (
 	"github.com/fieldgate/fieldgate/validators/knative"
 )
 
-const samplePath = "../../../examples/knative/valid.yaml"
+const (
+	samplePath = "../../../examples/knative/valid.yaml"
+	storedName = "basket"
+)
 
 // kindCycle is the kind of each mutant, by its number.
 var kindCycle = []string{
@@ -71,7 +75,7 @@ func newBreeder(t testing.TB) *breeder {
 		object := unstructured.Unstructured{Object: unmarshal(t, review.Object)}
 		// Upstream is handed a Go type, and never looks at the version.
 		decodes := b.mutators[object.GetKind()] != nil && json.Unmarshal(review.Object, newResource(object.GetKind())) == nil
-		if decodes && object.GetAPIVersion() != "serving.knative.dev/v1alpha1" {
+		if decodes && object.GetAPIVersion() != "serving.knative.dev/v0" {
 			b.examples[object.GetKind()] = append(b.examples[object.GetKind()], object.Object)
 		}
 	}
@@ -166,6 +170,10 @@ func (b *breeder) mutant(number int, rng *rand.Rand) (kind string, review valida
 	} else {
 		b.change(rng, kind, object, pick(rng, []int{0, 1, 1, 1, 1, 2, 2, 3}))
 	}
+	if named := (&unstructured.Unstructured{Object: object}); review.Operation == validators.Update && named.GetName() == "" {
+		// No update reaches a webhook without the name of its URL.
+		named.SetName(storedName)
+	}
 	review.Object = marshal(b.t, object)
 	return kind, review, s
 }
@@ -181,6 +189,10 @@ func (b *breeder) history(rng *rand.Rand, kind string, object map[string]any, s 
 	if asStored(s.context(b.t), b.t, kind, marshal(b.t, changed)) != nil {
 		object = changed
 	}
+	held := &unstructured.Unstructured{Object: object}
+	held.SetName(cmp.Or(held.GetName(), storedName))
+	held.SetUID("0b5c")
+	held.SetResourceVersion("7")
 	old := marshal(b.t, object)
 	if stored := asStored(s.context(b.t), b.t, kind, old); rng.IntN(4) > 0 {
 		old = stored

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"knative.dev/pkg/apis"
 
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
@@ -26,83 +27,90 @@ func TestMutants(t *testing.T) {
 			t.Errorf("CI's mutants do not reach all %d fields of a %s", fields, kind)
 		}
 	}
+	c.excuse = c.Excuses(allExcuses()...).Use
 	for number, rng := range run.Mutants() {
 		kind, review, s := b.mutant(number, rng)
 		c.compare(number, kind, review, s)
 	}
 	c.Report()
-	if !run.IsCI() {
-		return
-	}
-	for _, table := range [][]translation{translations, earlyStops, sideEffects} {
-		for i := range table {
-			if !c.used[&table[i]] {
-				t.Errorf("no mutant needs the row %q %s", table[i].message, table[i].from)
-			}
-		}
-	}
 }
 
 type comparison struct {
 	*compare.Differences
-	*matcher
 	t   *testing.T
 	set *validators.Set
+	// excuse counts the use of a table's row.
+	excuse func(row string)
 }
 
 func newComparison(t *testing.T) *comparison {
-	return &comparison{run.Differences(t, nil), newMatcher(), t, ruletest.Set(t, knative.New(nil))}
+	return &comparison{run.Differences(t, nil), t, ruletest.Set(t, knative.New(nil)), func(string) {}}
+}
+
+// refusal is an error or a warning of upstream's, at one path. Its kind may be empty.
+type refusal struct {
+	path    string
+	kind    field.ErrorType
+	message string
 }
 
 func (c *comparison) compare(number int, kind string, review validators.Review, s settings) {
 	verdict := c.set.Review(c.t.Context(), review)
-	found, err := upstream(s.context(c.t), kind, review)
-	refusal := found.Filter(apis.ErrorLevel)
+	w, undecodable := defaulted(s.context(c.t), kind, review)
+	var byServer []refusal
+	var found *apis.FieldError
+	if undecodable == nil {
+		// The server takes no metadata from a status write.
+		if review.SubResource == "" {
+			byServer = w.throughServer(c.t)
+		}
+		found = w.object.Validate(w.within(w.settings))
+	}
 	want := validators.Valid
-	if err != nil || refusal != nil {
+	if undecodable != nil || len(byServer) > 0 || found.Filter(apis.ErrorLevel) != nil {
 		want = validators.Invalid
 	}
-	c.Count(review, verdict, want == validators.Invalid, found)
+	c.Count(review, verdict, want == validators.Invalid, fmt.Sprint(undecodable, byServer, found))
 	if verdict.Result != want {
-		c.Add(number, fmt.Sprintf("VERDICT %s, upstream %s", verdict.Result, want), fmt.Sprint(err, refusal, verdict.Reason, verdict.Errors))
+		c.Add(number, fmt.Sprintf("VERDICT %s, upstream %s", verdict.Result, want), fmt.Sprint(undecodable, byServer, found.Filter(apis.ErrorLevel), verdict.Reason, verdict.Errors))
 	}
-	if err == nil {
-		c.comparePaths(number, "error", verdict.Errors, refusal, refusal)
-		c.comparePaths(number, "warning", verdict.Warnings, found.Filter(apis.WarningLevel), refusal)
+	if undecodable == nil {
+		found = w.thorough(found)
+		c.compareFindings(number, "error", w, verdict.Errors, append(byServer, refusalsIn(found.Filter(apis.ErrorLevel))...))
+		c.compareFindings(number, "warning", w, verdict.Warnings, refusalsIn(found.Filter(apis.WarningLevel)))
 	}
 }
 
-type place struct{ message, pattern string }
-
-func (c *comparison) places(found *apis.FieldError) []place {
-	var places []place
+func refusalsIn(found *apis.FieldError) (refusals []refusal) {
 	for _, err := range found.WrappedErrors() {
-		paths := err.Paths
-		if len(paths) == 0 {
-			paths = []string{""}
+		if len(err.Paths) == 0 {
+			err.Paths = []string{""}
 		}
-		for _, path := range paths {
-			places = append(places, place{err.Message, c.translate(err.Message, path)})
+		for _, path := range err.Paths {
+			refusals = append(refusals, refusal{path, typeOf(err.Message), err.Message})
 		}
 	}
-	return places
+	return refusals
 }
 
 var index = regexp.MustCompile(`\[\d+\]`)
 
-// comparePaths wants a finding for each of upstream's paths, and no other.
-func (c *comparison) comparePaths(number int, level string, ours []validators.Finding, found, refusal *apis.FieldError) {
-	theirs := c.places(found)
-	for _, p := range theirs {
-		if !slices.ContainsFunc(ours, func(f validators.Finding) bool { return c.matches(p.pattern, f.Field) }) &&
-			!slices.ContainsFunc(ours, func(f validators.Finding) bool { return c.explains(sideEffects, p.message, p.pattern, f.Field) }) {
-			c.Add(number, level+" only upstream: "+index.ReplaceAllString(p.pattern, "[]"), p.message)
+// compareFindings wants a finding for each of upstream's paths and types, and no other.
+func (c *comparison) compareFindings(number int, level string, w write, ours []validators.Finding, reported []refusal) {
+	var theirs []refusal
+	for _, r := range reported {
+		theirs = append(theirs, c.relocate(w, r)...)
+	}
+	for _, r := range theirs {
+		if !slices.ContainsFunc(ours, func(f validators.Finding) bool { return c.agree(f, r) }) &&
+			!slices.ContainsFunc(ours, func(f validators.Finding) bool { return c.explains(repeats, r, f) }) {
+			c.Add(number, fmt.Sprint(level, " only upstream: ", index.ReplaceAllString(r.path, "[]"), " ", string(r.kind)), r.message)
 		}
 	}
 	for _, f := range ours {
-		if !slices.ContainsFunc(theirs, func(p place) bool { return c.matches(p.pattern, f.Field) }) &&
-			!slices.ContainsFunc(c.places(refusal), func(p place) bool { return c.explains(earlyStops, p.message, p.pattern, f.Field) }) {
-			c.Add(number, level+" only fieldgate: "+index.ReplaceAllString(f.Field, "[]"), f.Rule+": "+f.Message)
+		if !slices.ContainsFunc(theirs, func(r refusal) bool { return c.agree(f, r) }) &&
+			!slices.ContainsFunc(theirs, func(r refusal) bool { return c.explains(earlyStops, r, f) }) {
+			c.Add(number, fmt.Sprint(level, " only fieldgate: ", index.ReplaceAllString(f.Field, "[]"), " ", string(f.Type)), f.Rule+": "+f.Message)
 		}
 	}
 }

@@ -1,127 +1,244 @@
 package knative
 
 import (
+	"fmt"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
+
+	corev1 "k8s.io/api/core/v1"
 )
 
-// A translation rewrites upstream's path into a pattern for fieldgate's, in which *
-// is any text and (a|b) a choice. The rows apply in order.
-type translation struct {
+// A relocation turns a path of upstream's that is missing or not real into the exact ones.
+type relocation struct {
+	reason string
 	// message, if set, must be in upstream's message.
-	message      string
-	from, to     string
-	reason       string
-	fromCompiled *regexp.Regexp
+	message string
+	path    *regexp.Regexp
+	real    func(s site) []string
 }
 
-var translations = compile([]translation{
-	{from: `(containers\[\d+\]\.)+(containers\[\d+\])`, to: "$2",
-		reason: "a duplicate name puts its index before all the earlier errors"},
-	{from: `\.(httpGet|tcpSocket|exec|grpc)((\.(httpGet|tcpSocket|exec))*)(\.(httpGet|tcpSocket)\.\w+)$`, to: "$5",
-		reason: "each further handler puts its name before the earlier errors"},
-	{from: `\.gRPC$`, to: ".grpc", reason: "misspelt"},
-	{from: `\.envFrom\.((configMapRef|secretRef)\[\d+\]\.)*(configMapRef|secretRef)$`, to: ".envFrom[*].$3",
-		reason: "an envFrom entry's index is missing, and later entries add theirs"},
-	{from: `\.containers\[\*\]\.ports$`, to: ".containers[*].ports(|[*])", reason: "no container is named"},
-	{from: `\.ports\.(\w+)$`, to: ".ports[*].$1", reason: "the port's index is missing"},
-	{message: "Port name", from: `\.ports$`, to: ".ports[0].name", reason: "the port's index and field are missing"},
-	{from: `(volumes\[\d+\])\.items`, to: "$1.(configMap|secret).items", reason: "the source is missing"},
-	{from: `\.projected(\[\d+\])`, to: ".projected.sources$1", reason: "sources is missing"},
-	{from: `\.traffic\.tag(\[\d+\])`, to: ".traffic$1.tag", reason: "the index is in the wrong place"},
-	{message: "invalid key name", from: `annotations$`, to: "annotations[*]", reason: "the key is only in the message"},
-	{from: `(annotations|labels)\.(.+)$`, to: "$1[$2]", reason: "a map key is written as a field"},
-	{from: `\[\[(.+)\]\]$`, to: "[$1]", reason: "the key is in brackets after a dot"},
-	{message: "min-scale=", from: `/(min|max)-scale\]$`, to: "/$1(-s|S)cale]", reason: "the newer spelling is named whichever is used"},
-	{from: `/initial(-s|S)cale.+\]$`, to: "/initial${1}cale]", reason: "a part of the message is in the path"},
-	{message: "expected exactly one, got neither", from: `\.\w+$`, to: "", reason: "every member that is not there is named, not their parent"},
-	{message: "must not set", from: `(Probe)\.(ProbeHandler|\w+Seconds|\w+Threshold)$`, to: "$1",
-		reason: "a sidecar's probe is refused by its Go fields, defaulted ones included"},
-	{message: "missing field", from: `(containers\[\d+\])$`, to: "$1.image", reason: "a container with nothing in it lacks only its image"},
-	{message: "missing field", from: `^spec$`, to: "spec.*", reason: "an empty spec is named, not what it lacks"},
-	{message: "insecure", from: `(\.securityContext)(\.[\w.]+)$`, to: "$1(|$2)", reason: "the parent of the field may be missing too"},
-	{message: "insecure", from: `seccompProfile\.type`, to: "seccompProfile(|.type)", reason: "the parent of the field may be missing too"},
-	{from: `\.containers\[`, to: ".(containers|initContainers)[", reason: "init containers are reported as containers"},
+// site is an error that a row matches, in the object as Knative validated it.
+type site struct {
+	refusal
+	write
+	row *relocation
+	// match has the groups of the row's path.
+	match []string
+	pod   *corev1.PodSpec
+	podAt string
+}
 
-	{message: "is deprecated", from: `^$`, to: "*/resource(-p|P)ercentage]", reason: "no path"},
-	{message: "multi-container is off", from: `^$`, to: "*spec.containers", reason: "no path"},
-	{message: "init-containers is off", from: `^$`, to: "*spec.initContainers", reason: "no path"},
-	{message: "volume write support", from: `^$`, to: "*.persistentVolumeClaim.readOnly", reason: "no path"},
-	{message: "volume claim support", from: `^$`, to: "*.persistentVolumeClaim", reason: "no path"},
-	{message: " volume support", from: `^$`, to: "*.volumes[*].(emptyDir|hostPath|csi|ephemeral|image)", reason: "no path"},
-	{message: "Mount Propagation support", from: `^$`, to: "*.mountPropagation", reason: "no path"},
-})
+var re = regexp.MustCompile
 
-func compile(rows []translation) []translation {
-	for i := range rows {
-		rows[i].fromCompiled = regexp.MustCompile(rows[i].from)
+const (
+	neither     = "expected exactly one, got neither"
+	inContainer = `^(.*\.(?:containers|initContainers)\[\d+\])`
+)
+
+// The rows apply in order.
+var relocations = []relocation{
+	{"a duplicate name puts its index before all the earlier errors", "", re(`(containers\[\d+\]\.)+(containers\[\d+\])`), to("$2")},
+	{"init containers are reported as containers", "", re(`^(.*\.)(?:containers|initContainers)\[(\d+)\](.*)$`), unpadded},
+	{
+		"each further handler puts its name before the earlier errors", "",
+		re(`(\.(httpGet|tcpSocket|exec|grpc))+(\.(httpGet|tcpSocket)\.\w+)$`), to("$3"),
+	},
+	{"grpc is misspelt", "", re(`\.gRPC$`), to(".grpc")},
+	{"an envFrom entry's index is missing, and later entries add theirs", "expected exactly one", re(inContainer + `\.envFrom\..*?(\w+Ref)$`), envFromEntries},
+	{"no container is named as the one with a second port", "more than one container port", re(`\.containers\[\*\]\.ports$`), furtherPorts},
+	{"no container is named as the one to have the port", "", re(`\.containers\[\*\]\.ports$`), to(".containers[0].ports")},
+	{"a port's index is missing", "", re(inContainer + `\.ports\.(\w+)$`), portsAtFault},
+	{"a port's index and field are missing", "Port name", re(`\.ports$`), to(".ports[0].name")},
+	{"the source of a volume's item is missing", "", re(`^(.*volumes\[(\d+)\])\.items\[(\d+)\]\.(\w+)$`), sourcesOfItem},
+	{"sources is missing", "", re(`\.projected(\[\d+\])`), to(".projected.sources$1")},
+	{"a tag's index is in the wrong place", "", re(`\.traffic\.tag(\[\d+\])`), to(".traffic$1.tag")},
+	{"the name was generated", "", re(`^metadata\.name$`), func(s site) []string {
+		if s.nameGenerated {
+			return []string{"metadata.generateName"}
+		}
+		return []string{s.path}
+	}},
+
+	{"an annotation's key is only in the message", "invalid key name", re(`metadata\.annotations$`), func(s site) []string {
+		key, _ := strconv.Unquote(strings.TrimPrefix(s.message, "invalid key name "))
+		return []string{s.path + "[" + key + "]"}
+	}},
+	{"a map key is written as a field", "", re(`(metadata\.(?:annotations|labels))\.(.+)$`), to("$1[$2]")},
+	{"a map key is in brackets after a dot", "", re(`\[\[(.+)\]\]$`), to("[$1]")},
+	{"a part of the message is in the path", "", re(`/initial(-s|S)cale.+\]$`), to("/initial${1}cale]")},
+	{"the newer spelling is named whichever is used", "min-scale=", re(`^(.*)\[(.*/(?:min|max))-scale\]$`), func(s site) []string {
+		return s.annotation(s.match[1], s.match[2]+"-scale", s.match[2]+"Scale")
+	}},
+
+	{"every member of a union that is not there is named, not their parent", neither, re(`\.\w+$`), to("")},
+	{"a sidecar's probe is refused by its Go fields, defaulted ones included", "must not set", re(`Probe\.(ProbeHandler|\w+Seconds|\w+Threshold)$`), to("Probe")},
+	{"a container with nothing in it lacks only its image", "missing field", re(inContainer + `$`), to("$1.image")},
+	{"a PodAutoscaler's empty spec is named, not what it lacks", "missing field", re(`^spec$`), func(site) []string {
+		return []string{"spec.protocolType", "spec.scaleTargetRef.apiVersion", "spec.scaleTargetRef.kind", "spec.scaleTargetRef.name"}
+	}},
+	{"a container gets one warning for all its permissive defaults", "insecure", re(`(\.securityContext)\.[\w.]+$`), to("$1")},
+
+	{"the deprecated annotation has no path", "is deprecated", re(`^$`), func(s site) []string {
+		return s.annotation("spec.template.metadata.annotations", "queue.sidecar."+serving+"resource-percentage", "queue.sidecar."+serving+"resourcePercentage")
+	}},
+	{"sidecars have no path", "multi-container is off", re(`^$`), func(s site) []string { return []string{s.podAt + ".containers"} }},
+	{"init containers have no path", "init-containers is off", re(`^$`), func(s site) []string { return []string{s.podAt + ".initContainers"} }},
+	{"a mount's propagation has no path", "Mount Propagation support is disabled", re(`^$`), propagatingMounts},
+	{"a volume's flag has no path", " support is disabled", re(`^$`), flaggedVolumes},
+}
+
+func (c *comparison) relocate(w write, r refusal) []refusal {
+	paths := []string{r.path}
+	pod, podAt := podOf(w.object)
+	for i := range relocations {
+		row := &relocations[i]
+		var next []string
+		for _, path := range paths {
+			s := site{refusal{path, r.kind, r.message}, w, row, row.path.FindStringSubmatch(path), pod, podAt}
+			if s.match == nil || !strings.Contains(r.message, row.message) {
+				next = append(next, path)
+			} else {
+				next = append(next, row.real(s)...)
+			}
+		}
+		if len(next) == 0 {
+			// An error that cannot be placed stays, as a difference.
+			return []refusal{r}
+		} else if !slices.Equal(next, paths) {
+			c.excuse(row.reason)
+		}
+		paths = next
 	}
-	return rows
-}
-
-// earlyStops are the errors after which upstream looks no further or forgets what it
-// found. fieldgate goes on, so that waiving one rule never hides another. Each row
-// gives, for upstream's translated path, the findings that it may have left out.
-var earlyStops = compile([]translation{
-	{message: "multi-container is off", from: `^.*$`, to: "*.containers[*", reason: "the containers go unread"},
-	{message: "init-containers is off", from: `^.*$`, to: "*.initContainers[*", reason: "the init containers go unread"},
-	{message: "Immutable fields", from: `^spec$`, to: "metadata.*", reason: "errors in the metadata are dropped"},
-	{message: "label prefix", from: `generateName$`, to: "name", reason: "the name goes unread"},
-	{from: `(volumes\[\d+\])\.name$`, to: "$1.(emptyDir|hostPath|csi|ephemeral|image|persistentVolumeClaim|persistentVolumeClaim.readOnly)",
-		reason: "errors about flags are dropped"},
-	{message: "more than one container port", from: `^.*$`, to: "*.containers[*].ports[*].*", reason: "only a container's first port is read"},
-	{message: "must not set", from: `Probe$`, to: "Probe.*", reason: "a refused probe goes unread"},
-	{message: "not allowed in an init container", from: `Probe$`, to: "Probe.*", reason: "a refused probe goes unread"},
-})
-
-// sideEffects are errors of upstream that only repeat another one, and have no finding.
-var sideEffects = compile([]translation{
-	{message: "should be readOnly", from: `readOnly$`, to: "name", reason: "a mount of a volume that does not exist is also told to be read-only"},
-})
-
-func (row translation) apply(message, path string) (string, bool) {
-	if !strings.Contains(message, row.message) || !row.fromCompiled.MatchString(path) {
-		return path, false
+	placed := make([]refusal, len(paths))
+	for i, path := range paths {
+		placed[i] = refusal{path, r.kind, r.message}
 	}
-	return row.fromCompiled.ReplaceAllString(path, row.to), true
+	return placed
 }
 
-// matcher applies the tables, and remembers which rows it needed.
-type matcher struct {
-	used     map[*translation]bool
-	patterns map[string]*regexp.Regexp
+func to(replacement string) func(site) []string {
+	return func(s site) []string { return []string{s.row.path.ReplaceAllString(s.path, replacement)} }
 }
 
-func newMatcher() *matcher {
-	return &matcher{used: map[*translation]bool{}, patterns: map[string]*regexp.Regexp{}}
+func when(condition bool, format string, args ...any) []string {
+	if !condition {
+		return nil
+	}
+	return []string{fmt.Sprintf(format, args...)}
 }
 
-func (m *matcher) translate(message, path string) string {
-	for i := range translations {
-		var applied bool
-		if path, applied = translations[i].apply(message, path); applied {
-			m.used[&translations[i]] = true
+func number(text string) int {
+	n, _ := strconv.Atoi(text)
+	return n
+}
+
+func unpadded(s site) []string {
+	if index := number(s.match[2]) - len(s.pod.Containers); index >= 0 {
+		return []string{fmt.Sprintf("%sinitContainers[%d]%s", s.match[1], index, s.match[3])}
+	}
+	return []string{s.path}
+}
+
+// containers has the Pod's containers by their paths.
+func (s site) containers() map[string]corev1.Container {
+	all := map[string]corev1.Container{}
+	for list, containers := range map[string][]corev1.Container{"containers": s.pod.Containers, "initContainers": s.pod.InitContainers} {
+		for i, container := range containers {
+			all[fmt.Sprintf("%s.%s[%d]", s.podAt, list, i)] = container
 		}
 	}
-	return path
+	return all
 }
 
-// explains says whether a row of the table leads from an error of upstream to the field.
-func (m *matcher) explains(table []translation, message, pattern, field string) bool {
-	for i := range table {
-		if related, applied := table[i].apply(message, pattern); applied && m.matches(related, field) {
-			m.used[&table[i]] = true
-			return true
+// annotation returns the first spelling that is there.
+func (s site) annotation(at string, spellings ...string) []string {
+	for _, key := range spellings {
+		if _, has := scalingAnnotationsOf(s.object)[key]; has {
+			return []string{at + "[" + key + "]"}
 		}
 	}
-	return false
+	return nil
 }
 
-var patternSyntax = strings.NewReplacer(`\*`, ".*", `\(`, "(", `\)`, ")", `\|`, "|")
-
-func (m *matcher) matches(pattern, field string) bool {
-	if m.patterns[pattern] == nil {
-		m.patterns[pattern] = regexp.MustCompile("^" + patternSyntax.Replace(regexp.QuoteMeta(pattern)) + "$")
+func envFromEntries(s site) (paths []string) {
+	for i, entry := range s.containers()[s.match[1]].EnvFrom {
+		wanted := s.message != neither
+		atFault := (entry.ConfigMapRef != nil) == wanted && (entry.SecretRef != nil) == wanted
+		paths = append(paths, when(atFault, "%s.envFrom[%d].%s", s.match[1], i, s.match[2])...)
 	}
-	return m.patterns[pattern].MatchString(field)
+	return paths
+}
+
+func furtherPorts(s site) (paths []string) {
+	for i, container := range s.pod.Containers {
+		for j := range container.Ports {
+			paths = append(paths, fmt.Sprintf("%s.containers[%d].ports[%d]", s.podAt, i, j))
+		}
+	}
+	return paths[1:]
+}
+
+// portsAtFault relies on Knative reading every port of an init container, and the first of any other.
+func portsAtFault(s site) (paths []string) {
+	if !strings.Contains(s.path, ".initContainers[") {
+		return []string{s.match[1] + ".ports[0]." + s.match[2]}
+	}
+	for i, port := range s.containers()[s.match[1]].Ports {
+		atFault := map[string]bool{
+			"hostPort": port.HostPort != 0,
+			"hostIP":   port.HostIP != "",
+			"containerPort": strings.Contains(s.message, fmt.Sprintf("<= %d <=", port.ContainerPort)) ||
+				strings.Contains(s.message, fmt.Sprintf(": %d is a reserved", port.ContainerPort)),
+		}
+		paths = append(paths, when(atFault[s.match[2]], "%s.ports[%d].%s", s.match[1], i, s.match[2])...)
+	}
+	return paths
+}
+
+func sourcesOfItem(s site) (paths []string) {
+	volume, index, name := s.pod.Volumes[number(s.match[2])], number(s.match[3]), s.match[4]
+	look := func(source string, items []corev1.KeyToPath) {
+		if index < len(items) {
+			item := items[index]
+			atFault := map[string]bool{"key": item.Key == "", "path": item.Path == "", "user": item.User != nil}
+			paths = append(paths, when(atFault[name], "%s.%s.items[%d].%s", s.match[1], source, index, name)...)
+		}
+	}
+	if volume.ConfigMap != nil {
+		look("configMap", volume.ConfigMap.Items)
+	}
+	if volume.Secret != nil {
+		look("secret", volume.Secret.Items)
+	}
+	return paths
+}
+
+func propagatingMounts(s site) (paths []string) {
+	for at, container := range s.containers() {
+		for i, mount := range container.VolumeMounts {
+			named := strings.HasSuffix(s.message, "volume mount "+mount.Name+" with mount propagation")
+			paths = append(paths, when(named && mount.MountPropagation != nil, "%s.volumeMounts[%d].mountPropagation", at, i)...)
+		}
+	}
+	return paths
+}
+
+func flaggedVolumes(s site) (paths []string) {
+	for i, v := range s.pod.Volumes {
+		found := func(isSet bool, ending, field string) {
+			paths = append(paths, when(isSet && strings.HasSuffix(s.message, "but found "+ending), "%s.volumes[%d].%s", s.podAt, i, field)...)
+		}
+		found(v.EmptyDir != nil, "EmptyDir volume "+v.Name, "emptyDir")
+		found(v.HostPath != nil, "HostPath volume "+v.Name, "hostPath")
+		found(v.CSI != nil, "CSI volume "+v.Name, "csi")
+		found(v.Ephemeral != nil, "Ephemeral volume "+v.Name, "ephemeral")
+		found(v.Image != nil, "Image volume "+v.Name, "image")
+		if claim := v.PersistentVolumeClaim; claim != nil {
+			found(true, "persistent volume claim "+claim.ClaimName, "persistentVolumeClaim")
+			found(!claim.ReadOnly, "persistent volume claim "+claim.ClaimName+" that is not read-only", "persistentVolumeClaim.readOnly")
+		}
+	}
+	return paths
 }

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"testing"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"knative.dev/pkg/apis"
 	autoscalingv1alpha1 "knative.dev/serving/pkg/apis/autoscaling/v1alpha1"
@@ -20,6 +22,8 @@ import (
 type resource interface {
 	apis.Defaultable
 	apis.Validatable
+	runtime.Object
+	metav1.Object
 }
 
 func newResource(kind string) resource {
@@ -64,27 +68,50 @@ func (s settings) context(t testing.TB) context.Context {
 	return config.ToContext(t.Context(), &config.Config{Features: features, Defaults: defaults, Autoscaler: autoscaler})
 }
 
-// upstream decodes, defaults and validates. An error means that the object does not decode.
-func upstream(ctx context.Context, kind string, review validators.Review) (*apis.FieldError, error) {
-	object := newResource(kind)
-	if err := utiljson.Unmarshal(review.Object, object); err != nil {
+// write is a review as Knative's webhooks have it.
+type write struct {
+	settings context.Context
+	// old is nil on create.
+	object, old   resource
+	subResource   string
+	nameGenerated bool
+}
+
+// defaulted decodes a review and gives it Knative's defaults. An error means that it does not decode.
+func defaulted(settings context.Context, kind string, review validators.Review) (write, error) {
+	w := write{settings: settings, object: newResource(kind), subResource: review.SubResource}
+	if err := utiljson.Unmarshal(review.Object, w.object); err != nil {
+		return w, err
+	}
+	if review.Operation == validators.Update {
+		w.old = newResource(kind)
+		if err := utiljson.Unmarshal(review.OldObject, w.old); err != nil {
+			return w, err
+		}
+	}
+	w.nameGenerated = w.object.GetName() == "" && w.object.GetGenerateName() != ""
+	w.object.SetDefaults(w.within(settings))
+	return w, nil
+}
+
+func (w write) within(settings context.Context) context.Context {
+	switch {
+	case w.old == nil:
+		return apis.WithinCreate(settings)
+	case w.subResource != "":
+		return apis.WithinSubResourceUpdate(settings, w.old, w.subResource)
+	default:
+		return apis.WithinUpdate(settings, w.old)
+	}
+}
+
+// upstream is what Knative's two webhooks do, without the API server between them.
+func upstream(settings context.Context, kind string, review validators.Review) (*apis.FieldError, error) {
+	w, err := defaulted(settings, kind, review)
+	if err != nil {
 		return nil, err
 	}
-	if review.Operation != validators.Update {
-		ctx = apis.WithinCreate(ctx)
-	} else {
-		old := newResource(kind)
-		if err := utiljson.Unmarshal(review.OldObject, old); err != nil {
-			return nil, err
-		}
-		if review.SubResource != "" {
-			ctx = apis.WithinSubResourceUpdate(ctx, old, review.SubResource)
-		} else {
-			ctx = apis.WithinUpdate(ctx, old)
-		}
-	}
-	object.SetDefaults(ctx)
-	return object.Validate(ctx), nil
+	return w.object.Validate(w.within(settings)), nil
 }
 
 // asStored returns an object with upstream's defaults, or nil if it does not decode.
