@@ -9,6 +9,7 @@ import (
 
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/validatortest"
 )
 
 func TestExamples(t *testing.T) {
@@ -63,20 +64,41 @@ func TestExampleFiles(t *testing.T) {
 		"unsupported-field "+inApp+".lifecycle", "single-port "+inApp+".ports[1]")
 }
 
-func TestWaivingAFlagStillJudgesWhatIsBehindIt(t *testing.T) {
-	object := ruletest.JSON(t, sample, inInit+": {name: warm}")
-	wantErrors(t, judge(t, nil, creating(object), "exempt: [knative/feature-flag]"), "image "+inInit+".image")
+func TestNoFaultHidesAnother(t *testing.T) {
+	validatortest.Independence(t, New(nil))
 }
 
-func TestMessagesQuoteNoEnvValue(t *testing.T) {
-	object := ruletest.JSON(t, sample, inApp+".env: [{name: PORT, value: hunter2, valueFrom: {}}, {name: A=hunter2}, {value: hunter2}]")
+func TestWaivingARefusalStillJudgesWhatIsBehindIt(t *testing.T) {
+	for change, want := range map[string]string{
+		inInit + ": {name: warm}":                                                "image " + inInit + ".image",
+		addInit + "\n" + inInit + ".livenessProbe: {}":                           "probe-handler " + inInit + ".livenessProbe",
+		addSidecar + "\n" + inSidecar + ".readinessProbe.httpGet: {}":            "probe-port " + inSidecar + ".readinessProbe.httpGet.port",
+		inApp + ".resources: {requests: {a.com/gpu: 2}, limits: {a.com/gpu: 1}}": "resources " + inApp + ".resources.requests[a.com/gpu]",
+	} {
+		exempt := "exempt: [knative/feature-flag, knative/init-probe, knative/request-above-limit]"
+		wantErrors(t, judge(t, nil, creating(ruletest.JSON(t, sample, change)), exempt), want)
+	}
+	changed := validators.Review{
+		Operation: validators.Update, OldObject: ruletest.JSON(t, revisionSample), Object: ruletest.JSON(t, revisionSample, "spec.timeoutSeconds: 900"),
+	}
+	wantErrors(t, judge(t, nil, changed, "exempt: [knative/immutable-revision]"), "timeout spec.timeoutSeconds")
+}
+
+func TestMessagesQuoteNoSecret(t *testing.T) {
+	object := ruletest.JSON(t, sample,
+		inApp+".env: [{name: PORT, value: hunter2, valueFrom: {}}, {name: A=hunter2}, {value: hunter2}, {name: B, value: [hunter2]}]",
+		inApp+".args: --password=hunter2",
+		inApp+".image: https://ci:hunter2@example.com/basket",
+		inApp+".livenessProbe: {exec: {command: [hunter2]}, httpGet: {scheme: hunter2, httpHeaders: [{name: Authorization, value: hunter2}]}}",
+		inAnnotations+": {cost centre: hunter2, autoscaling.knative.dev/target: hunter2}",
+		`spec.traffic: [{url: "https://ci:hunter2@example.com"}]`)
 	verdict := judge(t, nil, creating(object), "")
 	for _, f := range verdict.Errors {
 		if strings.Contains(f.Message, "hunter2") {
 			t.Errorf("%+v", f)
 		}
 	}
-	if len(verdict.Errors) < 4 {
+	if len(verdict.Errors) < 12 {
 		t.Errorf("want an error for each entry, got %+v", verdict)
 	}
 }
