@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"k8s.io/client-go/rest"
+
 	"github.com/fieldgate/fieldgate/test/cluster"
 )
 
@@ -77,6 +79,26 @@ func TestKnativeServicesAtAdmissionAndInAudit(t *testing.T) {
 	named := removeLater(t, admitted(t, create(t, denying, knativeService(t, "named", "spec: {template: {metadata: {name: named-v1}}}"))))
 	admitted(t, shared.Patch(t.Context(), named, "spec: {traffic: [{percent: 100}]}"))
 	denied(t, shared.Patch(t.Context(), named, "spec: {template: {spec: {timeoutSeconds: 30}}}"), "knative/reused-revision-name")
+}
+
+func TestKnativeRollsOutAServiceWithAnOldFault(t *testing.T) {
+	const tooSlow = "knative/timeout: spec.timeoutSeconds"
+	looseCRD(t, "serving.knative.dev/v1", "Revision", "revisions")
+	revision := fromYAML(t, `
+apiVersion: serving.knative.dev/v1
+kind: Revision
+metadata:
+  name: slow-00002
+  ownerReferences: [{apiVersion: serving.knative.dev/v1, kind: Configuration, name: slow, uid: 0b5c, controller: true}]
+spec: {timeoutSeconds: 900, containers: [{image: slow}]}`)
+	revision.SetNamespace(namespace(t, "deny"))
+	denied(t, shared.Create(t.Context(), revision), tooSlow)
+
+	config := rest.CopyConfig(shared.Config)
+	config.Impersonate = rest.ImpersonationConfig{UserName: "system:serviceaccount:knative-serving:controller", Groups: []string{"system:masters"}}
+	controller, err := cluster.NewClient(config)
+	must(t, err)
+	audited(t, "knative", removeLater(t, admitted(t, controller.Create(t.Context(), revision))), tooSlow)
 }
 
 func TestKnativeFlagsFollowTheConfigMap(t *testing.T) {

@@ -22,8 +22,11 @@ var ruleDuplicateContainer = &validators.Rule{
 	ID:      "knative/duplicate-container",
 	Summary: "No container has the name of an earlier one.",
 	Refuses: []validators.Example{
-		{Before: addSidecar, Change: inSidecar + ".name: app", Field: inSidecar + ".name"},
-		{Parameters: "features: {kubernetes.podspec-init-containers: enabled}", Before: addInit, Change: inInit + ".name: app", Field: inInit + ".name"},
+		{Before: addSidecar, Change: inPod + ".containers[2]: {name: shipper, image: shipper}", Field: inPod + ".containers[2].name"},
+		{
+			Parameters: "features: {kubernetes.podspec-init-containers: enabled}", Before: addSidecar,
+			Change: inInit + ": {name: shipper, image: warm}", Field: inInit + ".name",
+		},
 	},
 	Accepts: []validators.Example{{Before: addSidecar, Change: inSidecar + ".name: null"}},
 }

@@ -65,7 +65,8 @@ func TestExampleFiles(t *testing.T) {
 }
 
 func TestNoFaultHidesAnother(t *testing.T) {
-	validatortest.Independence(t, New(nil))
+	// Which metrics a class has is known only for Knative's two.
+	validatortest.Independence(t, New(nil), validatortest.Prerequisite{Rule: ruleAutoscalingClass, Of: []*validators.Rule{ruleAutoscalingMetric}})
 }
 
 func TestWaivingARefusalStillJudgesWhatIsBehindIt(t *testing.T) {

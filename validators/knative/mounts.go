@@ -18,7 +18,7 @@ var mountRules = []*validators.Rule{
 var ruleMountVolume = &validators.Rule{
 	ID:      "knative/mount-volume",
 	Summary: "Every mount names a volume of the Pod.",
-	Refuses: []validators.Example{{Change: inMount + ": {name: data, mountPath: /data}", Field: inMount + ".name"}},
+	Refuses: []validators.Example{{Change: inMount + ": {name: cache, mountPath: /data}", Field: inMount + ".name"}},
 	Accepts: []validators.Example{{Change: addVolume}},
 }
 

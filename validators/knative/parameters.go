@@ -1,37 +1,24 @@
 package knative
 
-import (
-	"encoding/json"
-	"errors"
-
-	"github.com/fieldgate/fieldgate/validators"
-)
+import "github.com/fieldgate/fieldgate/validators"
 
 var declaredParameters = validators.Parameters{
 	{Name: "features", Type: validators.TextMapParameter, Summary: "Keys of Knative's config-features ConfigMap, which override the cluster's."},
 	{Name: "defaults", Type: validators.TextMapParameter, Summary: "Keys of Knative's config-defaults ConfigMap, which override the cluster's."},
 	{Name: "autoscaler", Type: validators.TextMapParameter, Summary: "Keys of Knative's config-autoscaler ConfigMap, which override the cluster's."},
+	{
+		Name: "controllers", Type: validators.TextListParameter,
+		Summary: "The users that Knative's controllers act as. At admission, what they make from an owner passes, unless allowPreexisting is false. " +
+			"The default is system:serviceaccount:knative-serving:controller.",
+	},
 }
 
 type parameters struct {
-	Features   map[string]scalar `json:"features"`
-	Defaults   map[string]scalar `json:"defaults"`
-	Autoscaler map[string]scalar `json:"autoscaler"`
-}
-
-// scalar also takes the numbers and booleans that YAML makes of unquoted values.
-type scalar string
-
-func (t *scalar) UnmarshalJSON(value []byte) error {
-	switch value[0] {
-	case '"':
-		return json.Unmarshal(value, (*string)(t))
-	case '{', '[':
-		return errors.New("not a single value")
-	default:
-		*t = scalar(value)
-		return nil
-	}
+	Features   map[string]string `json:"features"`
+	Defaults   map[string]string `json:"defaults"`
+	Autoscaler map[string]string `json:"autoscaler"`
+	// Controllers is read only by the template.
+	Controllers []string `json:"controllers"`
 }
 
 // withParameters lays a review's parameters over the cluster's settings, key by key.
@@ -51,17 +38,13 @@ func withParameters(cluster *config, review *validators.Check) (*config, error) 
 	merged := cluster.clone()
 	for _, override := range []struct {
 		parameter, configMap string
-		entries              map[string]scalar
+		entries              map[string]string
 	}{
 		{"parameters.features", FeaturesConfigMap, p.Features},
 		{"parameters.defaults", DefaultsConfigMap, p.Defaults},
 		{"parameters.autoscaler", AutoscalerConfigMap, p.Autoscaler},
 	} {
-		data := make(map[string]string, len(override.entries))
-		for key, value := range override.entries {
-			data[key] = string(value)
-		}
-		if faults := merged.apply(override.configMap, data); len(faults) > 0 {
+		if faults := merged.apply(override.configMap, override.entries); len(faults) > 0 {
 			return nil, faults[0].in(override.parameter)
 		}
 	}

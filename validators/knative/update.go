@@ -2,6 +2,7 @@ package knative
 
 import (
 	"cmp"
+	"reflect"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -105,9 +106,36 @@ func lacksReadinessDefaults(spec *revisionSpec) bool {
 // lists may have been dropped on their way to the cluster.
 func same[T any](c *check, a, b *T) bool {
 	if c.Manifest {
-		return equality.Semantic.DeepEqual(a, b)
+		return c.equal(reflect.ValueOf(a), reflect.ValueOf(b), equality.Semantic.DeepEqual)
 	}
-	return equality.Semantic.DeepEqualWithNilDifferentFromEmpty(a, b)
+	return c.equal(reflect.ValueOf(a), reflect.ValueOf(b), equality.Semantic.DeepEqualWithNilDifferentFromEmpty)
+}
+
+// equal is deepEqual taken in small steps. One call of that can run for seconds past the deadline.
+func (c *check) equal(a, b reflect.Value, deepEqual func(a, b any) bool) bool {
+	_, hasOwnEquality := equality.Semantic.Equalities[a.Type()]
+	switch {
+	case a.IsZero() && b.IsZero():
+		return true
+	case a.Kind() == reflect.Pointer && !a.IsNil() && !b.IsNil():
+		return c.equal(a.Elem(), b.Elem(), deepEqual)
+	case a.Kind() == reflect.Slice && a.Len() > 0 && a.Len() == b.Len():
+		for i := range a.Len() {
+			if c.StopIfLate(); !c.equal(a.Index(i), b.Index(i), deepEqual) {
+				return false
+			}
+		}
+		return true
+	case a.Kind() == reflect.Struct && !hasOwnEquality:
+		for i := range a.NumField() {
+			if !c.equal(a.Field(i), b.Field(i), deepEqual) {
+				return false
+			}
+		}
+		return true
+	default:
+		return deepEqual(a.Interface(), b.Interface())
+	}
 }
 
 // checkAuthorsUnlessOwned is for the kinds that take their annotations from an owner.
@@ -126,7 +154,7 @@ func checkAuthors[Spec, Status any](c *check, w validators.Write[object[Spec, St
 	if changed(creatorAnnotation) {
 		c.Forbidden(ruleAuthors, annotationsPath.Key(creatorAnnotation), "must keep the value that it has")
 	}
-	if changed(modifierAnnotation) && equality.Semantic.DeepEqual(&w.Object.Spec, &w.Old.Spec) {
+	if changed(modifierAnnotation) && c.equal(reflect.ValueOf(&w.Object.Spec), reflect.ValueOf(&w.Old.Spec), equality.Semantic.DeepEqual) {
 		c.Forbidden(ruleAuthors, annotationsPath.Key(modifierAnnotation), "must keep the value that it has unless the spec changes")
 	}
 }
