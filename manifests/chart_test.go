@@ -121,6 +121,11 @@ validators:
 	equal(t, constraints.get(t, "FieldgateKnative/fieldgate-knative-deny", "spec", "parameters"), "map[onFailure:allow profile:strict reportWarnings:false]")
 }
 
+func TestKnativesControllerIsOfItsNamespace(t *testing.T) {
+	_, constraints := render(t, `validators: {knative: {namespace: serverless}}`)
+	equal(t, constraints.get(t, "FieldgateKnative/fieldgate-knative-deny", "spec", "parameters", "controllers"), "[system:serviceaccount:serverless:controller]")
+}
+
 func TestWhatIsTurnedOffLeavesNoConstraintAndNoRight(t *testing.T) {
 	objects, constraints := render(t, `
 validators:

@@ -11,6 +11,9 @@
   {{- $own := get $validator $role | default dict }}
   {{- $enabled := dig "enabled" true $own }}
 
+  {{- if and (eq $name "knative") (ne $validator.namespace "knative-serving") }}
+    {{- $_ := set .spec.parameters "controllers" (list (printf "system:serviceaccount:%s:controller" $validator.namespace)) }}
+  {{- end }}
   {{- range $parameters := list $.Values.parameters $validator.parameters $own.parameters }}
     {{- range $key, $value := $parameters }}
       {{- include "fieldgate.checkParameter" (list $template $key) }}

@@ -6,6 +6,7 @@ metadata:
   annotations:
     metadata.gatekeeper.sh/title: "Knative workloads"
     description: "Judges Knative Serving objects, or any workload as a candidate for Knative."
+    fieldgate.dev/provider: "fieldgate"
 spec:
   crd:
     spec:
@@ -24,6 +25,12 @@ spec:
                 type: string
               description: Keys of Knative's config-autoscaler ConfigMap, which override the cluster's.
               type: object
+            controllers:
+              description: The users that Knative's controllers act as. At admission, what they
+                make from an owner passes, unless allowPreexisting is false. The default is system:serviceaccount:knative-serving:controller.
+              items:
+                type: string
+              type: array
             defaults:
               additionalProperties:
                 type: string
@@ -59,7 +66,8 @@ spec:
               description: Whether warnings are violations too. The default is false.
               type: boolean
             unknownFields:
-              description: What a field is that the schema does not have. The default is warn.
+              description: What a field is that the schema does not have. The default is warn,
+                and error in a manifest.
               enum:
               - error
               - warn
@@ -77,7 +85,32 @@ spec:
 
               import data.lib.fieldgate
 
-              violation contains found if some found in fieldgate.violations("knative")
+              violation contains found if {
+                not inherits_its_faults
+                some found in fieldgate.violations("knative")
+              }
+
+              # What Knative makes from an owner has only that owner's faults, and the owner was
+              # admitted. Refusing it would keep a Service with an old fault from rolling out.
+              #
+              # Anyone can write an owner reference, so the user decides. An audit has none.
+              inherits_its_faults if {
+                input.review.userInfo.username in controllers
+                not fieldgate.parameters.allowPreexisting == false
+                some owner in input.review.object.metadata.ownerReferences
+                owner.controller == true
+                owner.kind == owner_kinds[input.review.object.kind]
+                startswith(owner.apiVersion, "serving.knative.dev/")
+              }
+
+              controllers := object.get(fieldgate.parameters, "controllers", ["system:serviceaccount:knative-serving:controller"])
+
+              owner_kinds := {
+                "Configuration": "Service",
+                "Route": "Service",
+                "Revision": "Configuration",
+                "PodAutoscaler": "Revision",
+              }
             libs:
               - |
                 # Asks the provider about the object under review and turns its verdict into violations.
