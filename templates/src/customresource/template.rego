@@ -8,18 +8,6 @@ violation contains found if {
 	some found in fieldgate.violations("customresource")
 }
 
-# The API server lets an update keep an old fault, so the provider only warns of it.
-# A constraint that allows no old faults refuses that too.
-violation contains found if {
-	not is_left_alone(object.get(input.review, ["kind", "group"], ""))
-	fieldgate.parameters.allowPreexisting == false
-	not fieldgate.is_never_judged
-	verdict := fieldgate.verdict_in(fieldgate.reply("customresource", input.review.object, fieldgate.old_object))
-	some warning in fieldgate.listed(verdict, "warnings")
-	warning.ratcheted == true
-	some found in fieldgate.findings({"errors": [warning]})
-}
-
 is_left_alone(group) if group in built_in_groups
 
 is_left_alone(group) if group in covered.groups

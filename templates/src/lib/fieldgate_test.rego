@@ -62,6 +62,13 @@ test_only_new_findings_refuse_an_update if {
 	rules(update(oven, cooler), {"allowPreexisting": false}, invalid([old_fuel, hot])) == {"oven/fuel", "oven/heat"}
 }
 
+test_a_ratcheted_fault_is_refused_only_if_no_old_fault_is_allowed if {
+	ratcheted := answer({"result": "valid", "warnings": [hot, object.union(old_fuel, {"ratcheted": true})]})
+	violations(update(oven, cooler), {}, ratcheted) == set()
+	rules(update(oven, cooler), {"allowPreexisting": false}, ratcheted) == {"oven/fuel"}
+	rules(update(oven, cooler), {"reportWarnings": true}, ratcheted) == {"oven/heat"}
+}
+
 test_delete_passes if violations(object.union(create, {"operation": "DELETE"}), {}, invalid([hot])) == set()
 
 test_finalizers_can_be_removed if {
