@@ -71,7 +71,7 @@ reloaded when their files change, and count for constraints with crds: candidate
 	flags.StringVar(&options.KnativeNamespace, "knative-namespace", knative.Namespace, "follow Knative Serving's ConfigMaps in this `namespace`; empty for none")
 
 	flags.DurationVar(&options.Limits.Deadline, "deadline", provider.DefaultDeadline, "longest time to answer a request; keep it under the Provider's timeout")
-	flags.IntVar(&options.Limits.MaxConcurrent, "max-concurrent", 0, "reviews that run at once (default two for each CPU)")
+	flags.IntVar(&options.Limits.MaxConcurrent, "max-concurrent", 0, "ordinary admission reviews that run at once (default two for each CPU)")
 	flags.DurationVar(&options.Limits.DrainDelay, "drain-delay", 250*time.Millisecond, "how long to go on accepting connections after SIGTERM")
 	flags.StringVar(&logLevel, "log-level", "info", "lowest `level` to log: debug, info, warn or error")
 	return command
