@@ -92,3 +92,18 @@ func TestABurstOfHugeRequestsStaysWithinThePodsMemory(t *testing.T) {
 		t.Errorf("want some shed, and at most %d MiB", podLimitMiB)
 	}
 }
+
+// With no deadline to cut them short, the reviews take all the memory that they can.
+func TestHeavyObjectsLeaveRoomForOrdinaryReviews(t *testing.T) {
+	for _, heavy := range workload.HeavyObjects() {
+		t.Run(heavy.Name, func(t *testing.T) {
+			e, server := workload.Serve(t, "--deadline=2m", "--crds", workload.HeavyCRDFile(t))
+			tally := workload.SendBesideOrdinary(t, e, heavy.Object, 2)
+			peak, cpu := Must(workload.PeakMiB(server.Process.Pid)), Must(workload.CPUTime(server.Process.Pid))
+			t.Logf("%d KiB: %d of 8 judged in %s of CPU; the peak was %.0f MiB", len(heavy.Object)>>10, tally.Judged.Load(), cpu, peak)
+			if tally.Unanswered.Load() > 0 || tally.Judged.Load() < 4 || peak > 350 {
+				t.Errorf("%d ordinary reviews got no verdict; want none, at least 4 heavy ones judged, and at most 350 MiB", tally.Unanswered.Load())
+			}
+		})
+	}
+}

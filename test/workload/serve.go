@@ -14,15 +14,20 @@ import (
 
 // Serve runs the fieldgate binary as a provider with no cluster, until the test ends.
 func Serve(t testing.TB, flags ...string) (*providertest.Endpoint, *exec.Cmd) {
+	return ServeWith(t, providertest.Must(cluster.Fieldgate()), flags...)
+}
+
+// ServeWith is Serve for any build of fieldgate.
+func ServeWith(t testing.TB, program string, flags ...string) (*providertest.Endpoint, *exec.Cmd) {
 	e := providertest.NewEndpoint(t)
 	e.Address, e.HealthAddress = cluster.FreeAddress(), cluster.FreeAddress()
-	server := exec.Command(providertest.Must(cluster.Fieldgate()), append([]string{
+	server := exec.Command(program, append([]string{
 		"serve", "--listen", e.Address, "--health-listen", e.HealthAddress,
 		"--tls-cert", e.Files.Certificate, "--tls-key", e.Files.Key, "--client-ca", e.Files.ClientCA,
 	}, flags...)...)
 	var log bytes.Buffer
-	// An empty environment, so that it never takes itself to be in a pod.
-	server.Env, server.Stderr = []string{}, &log
+	// No variable of a pod but its memory limit, so that it never takes itself to be in one.
+	server.Env, server.Stderr = []string{"GOMEMLIMIT=460MiB"}, &log
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}
