@@ -2,6 +2,8 @@ package growth
 
 import (
 	"context"
+	"flag"
+	"regexp"
 	"runtime"
 	"testing"
 	"time"
@@ -11,6 +13,8 @@ import (
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
 )
+
+var ways = flag.String("ways", "", "a `pattern` for the ways to grow that BenchmarkGrowth tries")
 
 func threadTime() time.Duration {
 	var now unix.Timespec
@@ -51,6 +55,9 @@ func BenchmarkGrowth(b *testing.B) {
 			defer runtime.UnlockOSThread()
 			set, superlinear, longest := ruletest.Set(b, validator), 0, time.Duration(0)
 			for _, g := range growthsOf(b, validator) {
+				if !regexp.MustCompile(*ways).MatchString(g.name) {
+					continue
+				}
 				before, _ := timeOf(b, set, g.review(smallest))
 				for n := 4 * smallest; ; n *= 4 {
 					review := g.review(n)

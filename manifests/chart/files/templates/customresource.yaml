@@ -74,18 +74,6 @@ spec:
                 some found in fieldgate.violations("customresource")
               }
 
-              # The API server lets an update keep an old fault, so the provider only warns of it.
-              # A constraint that allows no old faults refuses that too.
-              violation contains found if {
-                not is_left_alone(object.get(input.review, ["kind", "group"], ""))
-                fieldgate.parameters.allowPreexisting == false
-                not fieldgate.is_never_judged
-                verdict := fieldgate.verdict_in(fieldgate.reply("customresource", input.review.object, fieldgate.old_object))
-                some warning in fieldgate.listed(verdict, "warnings")
-                warning.ratcheted == true
-                some found in fieldgate.findings({"errors": [warning]})
-              }
-
               is_left_alone(group) if group in built_in_groups
 
               is_left_alone(group) if group in groups_of_other_templates
@@ -231,14 +219,19 @@ spec:
                 }
 
                 findings(verdict) := {{"msg": one_line(concat(": ", [finding.rule, finding.field, finding.message])), "details": finding} |
-                  some list in reported_lists
-                  some finding in listed(verdict, list)
+                  some finding in array.concat(listed(verdict, "errors"), reported_warnings(verdict))
                   not is_excused(finding)
                 }
 
-                reported_lists := ["errors", "warnings"] if parameters.reportWarnings == true
+                reported_warnings(verdict) := [warning | some warning in listed(verdict, "warnings"); is_reported(warning)]
 
-                else := ["errors"]
+                is_reported(_) if parameters.reportWarnings == true
+
+                # The object's server lets an update keep this old fault, and the constraint does not.
+                is_reported(warning) if {
+                  warning.ratcheted == true
+                  parameters.allowPreexisting == false
+                }
 
                 is_excused(finding) if {
                   finding.preexisting == true

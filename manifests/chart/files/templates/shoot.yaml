@@ -171,14 +171,19 @@ spec:
                 }
 
                 findings(verdict) := {{"msg": one_line(concat(": ", [finding.rule, finding.field, finding.message])), "details": finding} |
-                  some list in reported_lists
-                  some finding in listed(verdict, list)
+                  some finding in array.concat(listed(verdict, "errors"), reported_warnings(verdict))
                   not is_excused(finding)
                 }
 
-                reported_lists := ["errors", "warnings"] if parameters.reportWarnings == true
+                reported_warnings(verdict) := [warning | some warning in listed(verdict, "warnings"); is_reported(warning)]
 
-                else := ["errors"]
+                is_reported(_) if parameters.reportWarnings == true
+
+                # The object's server lets an update keep this old fault, and the constraint does not.
+                is_reported(warning) if {
+                  warning.ratcheted == true
+                  parameters.allowPreexisting == false
+                }
 
                 is_excused(finding) if {
                   finding.preexisting == true
