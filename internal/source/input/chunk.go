@@ -46,6 +46,11 @@ func (c Chunk) Documents() []*Document {
 	}
 	reader := objectReader{text: newText(c)}
 	roots, err := c.parse()
+	if err != nil {
+		// What came before the fault may be only a part of an object.
+		reader.fail(&Document{}, err)
+		return reader.documents
+	}
 	for _, root := range roots {
 		switch {
 		case c.itemOf == nil:
@@ -55,9 +60,6 @@ func (c Chunk) Documents() []*Document {
 		default:
 			reader.readItems(root, c.itemOf)
 		}
-	}
-	if err != nil {
-		reader.fail(&Document{}, err)
 	}
 	return reader.documents
 }

@@ -82,6 +82,7 @@ var forms = map[string]struct {
 	"never closed":      {strings.Repeat("{\"a\":\n", 20_000), []string{"10001 the document is nested"}},
 	"JSON with CR":      {"[\r" + jsonPod("a") + ",\r\n" + jsonPod("b") + "]", []string{"2 Pod/a", "3 Pod/b"}},
 	"code fence":        {"```yaml\n" + pod("a") + "```\n", []string{"1 YAML syntax error: the line is a Markdown code fence"}},
+	"indented start":    {" apiVersion: v1\n kind: Pod\nspec: {}\n", []string{"3 YAML syntax error"}},
 	"JSON escapes":      {"{\n\t\"apiVersion\": \"a\\/v1\", \"kind\": \"Pod\", \"metadata\": {\"name\": \"\\ud83d\\ude00\"}}", []string{"1 Pod/😀"}},
 	"JSON Lines":        {jsonPod("a") + "\n\n" + jsonPod("b") + jsonPod("c") + "\n# end\n", []string{"1 Pod/a", "3 Pod/b", "3 Pod/c"}},
 	"JSON array":        {"[\n" + jsonPod("a") + ",\n" + jsonPod("b") + "]", []string{"2 Pod/a", "3 Pod/b"}},
