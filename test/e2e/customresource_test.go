@@ -10,7 +10,6 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -88,7 +87,7 @@ func TestCustomResourceVerdicts(t *testing.T) {
 		review.Object = gadgetJSON(t, object)
 		verdict := set.Review(t.Context(), review)
 		outcomes[fmt.Sprintf("%s%s %s", review.Operation, review.SubResource, verdict.Result)]++
-		if slices.ContainsFunc(verdict.Warnings, func(f validators.Finding) bool { return strings.HasPrefix(f.Message, "tolerated") }) {
+		if slices.ContainsFunc(verdict.Warnings, func(f validators.Finding) bool { return f.Ratcheted }) {
 			outcomes["ratcheted"]++
 		}
 		if difference := gadgetDifference(err, verdict, review.Operation); difference != "" {
