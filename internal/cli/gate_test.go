@@ -38,9 +38,9 @@ func TestFailOn(t *testing.T) {
 
 		"pod.yaml":                   0,
 		"pod.yaml --fail-on skipped": 1,
-		"pod.yaml --fail-on skipped --skip-kind Pod": 0,
-		"good.yaml values.yaml --fail-on skipped":    0,
-		"broken.yaml pod.yaml --fail-on skipped":     2,
+		"pod.yaml --fail-on skipped --skip-kind Pod":       0,
+		"good.yaml values.yaml crd.yaml --fail-on skipped": 0,
+		"broken.yaml pod.yaml --fail-on skipped":           2,
 	} {
 		if got := runCommand(t, "", strings.Fields("check --crds crd.yaml "+args)...); got.status != want {
 			t.Errorf("%s: want status %d, got %+v", args, want, got)
@@ -57,8 +57,8 @@ func TestAuditFailsOnWhatIsAsked(t *testing.T) {
 	c.run(t, "audit --candidate tiny.yaml --fail-on new").wantText(t, 1, "2 invalid (1 newly)")
 	c.run(t, "audit --skip-kind Loaf.bakery.example").wantText(t, 0, "0 valid, 0 invalid")
 	c.serve(t, "apps/v1", "Deployment", "deployments", "metadata: {name: web}")
-	c.run(t, "audit --fail-on skipped --skip-kind CustomResourceDefinition").wantText(t, 1, "1 Deployment.apps")
-	c.run(t, "audit --fail-on skipped --skip-kind CustomResourceDefinition,Deployment").wantText(t, 0, "0 skipped")
+	c.run(t, "audit --fail-on skipped").wantText(t, 1, "1 Deployment.apps")
+	c.run(t, "audit --fail-on skipped --skip-kind Deployment").wantText(t, 0, "0 skipped")
 }
 
 func TestReportTakesTheSeverityFromTheDetails(t *testing.T) {

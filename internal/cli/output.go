@@ -40,6 +40,14 @@ func (f *outputFlags) newResults(command *cobra.Command, set *validators.Set, op
 			return nil, fmt.Errorf("unknown value %q for --fail-on; %s", choice, suggest.Choice(choice, scan.FailOnChoices))
 		}
 	}
+	for _, d := range set.Describe() {
+		for _, need := range d.Needs {
+			// Of a kind that is needed by name, the other objects are ordinary ones.
+			if len(need.Names) == 0 {
+				f.gate.Related = append(f.gate.Related, need.GroupKind())
+			}
+		}
+	}
 	options.Command, options.Version, options.Rules = command.Name(), command.Root().Version, allRules(set)
 	stdout, _ := command.OutOrStdout().(*os.File)
 	options.Colour = isTerminal(stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"

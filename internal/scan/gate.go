@@ -25,6 +25,8 @@ type Gate struct {
 	FailOn []string
 	// SkipKinds are left out. Each is KIND, in any group, or KIND.GROUP.
 	SkipKinds []string
+	// Related are the kinds that others are judged by. They are there for that, and need no verdict.
+	Related []schema.GroupKind
 	// OnlyChangeIsNew is for a planned change with no old objects. Otherwise any error
 	// is new that no old object is known to have.
 	OnlyChangeIsNew bool
@@ -48,7 +50,11 @@ func (g Gate) refuses(r *Result) bool {
 	return g.FailsOn(FailOnInvalid) && len(r.Errors)+len(r.Violations) > 0 ||
 		g.FailsOn(FailOnNew) && (mayBeNew || slices.ContainsFunc(r.Errors, g.isNew)) ||
 		g.FailsOn(FailOnWarning) && len(r.Warnings) > 0 ||
-		g.FailsOn(FailOnSkipped) && r.Result == validators.Skipped && r.Kind != ""
+		g.FailsOn(FailOnSkipped) && g.isOverlooked(r)
+}
+
+func (g Gate) isOverlooked(r *Result) bool {
+	return r.Result == validators.Skipped && r.Kind != "" && !slices.Contains(g.Related, r.GroupKind())
 }
 
 func (g Gate) isNew(f Finding) bool {

@@ -44,8 +44,9 @@ func (r *run) reportUnreachable(failures map[schema.GroupVersion]error) error {
 // listed chooses the kinds that a validator claims, or all if one that none does fails the run.
 func (r *run) listed(served []cluster.Resource) []cluster.Resource {
 	return slices.DeleteFunc(served, func(kind cluster.Resource) bool {
-		isClaimed := kind.GroupKind() != input.CRDKind && len(r.World.Set().Claimants(kind.GroupVersionKind, r.Validator)) > 0
-		return !isClaimed && !r.results.FailsOn(scan.FailOnSkipped)
+		isWanted := r.results.FailsOn(scan.FailOnSkipped) || len(r.World.Set().Claimants(kind.GroupVersionKind, r.Validator)) > 0
+		// CRDs are judged only where they have a candidate.
+		return !isWanted || kind.GroupKind() == input.CRDKind
 	})
 }
 
