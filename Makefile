@@ -2,7 +2,7 @@
 export CGO_ENABLED := 0
 
 # The modules that hold Go source. Those under test/tools only pin programs.
-MODULES := . test/oracle
+MODULES := . test/oracle examples/own-validator
 
 .PHONY: build
 build: ## Build bin/fieldgate
@@ -15,6 +15,7 @@ run: build ## Show the examples' violations, through Gatekeeper's framework, the
 .PHONY: test
 test: ## Run the unit tests, those of the Rego included
 	go test ./...
+	go -C examples/own-validator test ./...
 
 # The folders of test/oracle to run, and flags for them such as -mutants 100000 -seed 2.
 ORACLES ?= $(notdir $(patsubst %/coverage.txt,%,$(wildcard test/oracle/*/coverage.txt)))
@@ -39,7 +40,7 @@ race: ## Test the provider under load with the race detector, which needs a C co
 	CGO_ENABLED=1 go test -race ./provider ./test/reliability
 
 .PHONY: binary-tests
-binary-tests: ## Test the built binary: SIGTERM, huge requests, the release archive and go install
+binary-tests: ## Test the built binary: SIGTERM, huge requests, the release archive, go install and examples/own-validator
 	go test -tags e2e -count=1 -p=1 -skip=NothingGrows ./test/reliability ./test/install
 
 .PHONY: soak
@@ -88,10 +89,15 @@ generate: ## Write the generated files
 	go run ./templates/internal/generate
 	manifests/generate
 	go run ./internal/rules/ruledoc/generate
+	go -C examples/own-validator mod tidy
 
 .PHONY: check-generated
 check-generated: ## Fail if a generated file or a go.mod is out of date
 	test/check-generated
+
+.PHONY: check-api
+check-api: ## Fail if the exported Go API breaks that of the latest release
+	test/check-api
 
 .PHONY: help
 help: ## List the targets
