@@ -45,8 +45,9 @@ type Check struct {
 	scanned    jsonscan.Document
 	// oddQuantity says that some text would be too costly to parse as a quantity.
 	oddQuantity bool
-	// embedded and oldEmbedded are shared by all the checks of a review.
-	embedded, oldEmbedded *embeddedDocuments
+	// values and oldValues count those of the two objects.
+	values, oldValues int
+	parsed            *parsedTexts
 
 	// These make a view.
 	lenient, preexisting, ratcheted bool

@@ -1,6 +1,7 @@
 package validators
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,13 +15,13 @@ import (
 )
 
 // ReadEmbedded returns, as JSON, the first YAML or JSON document in a string of the object.
-// Of a key that is set twice, the last value counts. A text is read once in a review.
+// Of a key that is set twice, the last value counts. A text is parsed once in a review.
 //
 // An error is a fault of syntax, and quotes nothing of the text. The document's values
-// count as the object's own: past a limit, ReadEmbedded ends Validate as [Check.StopIfLate]
-// does, and the object is unchecked.
+// count as the object's own at each call, so call it once for a string. Past a limit,
+// ReadEmbedded ends Validate as [Check.StopIfLate] does, and the object is unchecked.
 func (c *Check) ReadEmbedded(text string) (json.RawMessage, error) {
-	document, err := c.embedded.read(c.ctx, text)
+	document, err := c.report.embedded.read(c.ctx, text)
 	c.StopIfLate()
 	if isOverLimit(err) {
 		c.stop(fmt.Errorf("cannot read the YAML or JSON in a string: %w", err))
@@ -31,29 +32,25 @@ func (c *Check) ReadEmbedded(text string) (json.RawMessage, error) {
 // ReadOldEmbedded is ReadEmbedded for a string of the old object. Past a limit it only
 // returns an error, so that an update can mend the object.
 func (c *Check) ReadOldEmbedded(text string) (json.RawMessage, error) {
-	document, err := c.oldEmbedded.read(c.ctx, text)
+	document, err := c.report.oldEmbedded.read(c.ctx, text)
 	c.StopIfLate()
 	return document, err
 }
 
-// embeddedDocuments are those read from the strings of one object.
+// embeddedDocuments counts what one run of a validator reads from the strings of one object.
 type embeddedDocuments struct {
 	// values starts as the number of the object's own.
 	values, bytes int
-	byText        map[string]embeddedDocument
-	// other is of the other version of the object, which often has the same text.
-	other *embeddedDocuments
+	seen          map[string]bool
+	parsed        *parsedTexts
 }
 
-type embeddedDocument struct {
+// parsedTexts is shared by all the checks of a review.
+type parsedTexts map[string]parsedText
+
+type parsedText struct {
 	yamljson.Document
 	err error
-}
-
-func newEmbeddedDocuments(values int) (current, old *embeddedDocuments) {
-	current = &embeddedDocuments{values: values}
-	current.other = &embeddedDocuments{other: current}
-	return current, current.other
 }
 
 var (
@@ -68,35 +65,42 @@ func isOverLimit(err error) bool {
 }
 
 func (d *embeddedDocuments) read(ctx context.Context, text string) (json.RawMessage, error) {
-	document, known := d.byText[text]
-	if !known {
-		document = d.add(ctx, text)
-		if d.byText == nil {
-			d.byText = map[string]embeddedDocument{}
-		}
-		d.byText[text] = document
-	}
-	if document.err != nil {
-		return nil, document.err
-	}
-	return document.JSON, nil
-}
-
-func (d *embeddedDocuments) add(ctx context.Context, text string) embeddedDocument {
 	if err := d.withinLimits(); err != nil {
-		return embeddedDocument{err: err}
+		return nil, err
 	}
-	document, known := d.other.byText[text]
-	if !known || isOverLimit(document.err) {
+	if d.seen == nil {
+		d.seen = map[string]bool{}
+	}
+	if *d.parsed == nil {
+		*d.parsed = parsedTexts{}
+	}
+	document, known := (*d.parsed)[text]
+	if !known {
 		document.Document, document.err = convert(ctx, []byte(text))
+		(*d.parsed)[text] = document
+	} else if d.seen[text] {
+		// Each copy of a text is decoded and judged.
+		document.err = cmp.Or(budget.Charge(ctx, document.Values), document.err)
 	}
+	d.seen[text] = true
 	d.values, d.bytes = d.values+document.Values, d.bytes+len(document.JSON)
 	if isOverLimit(document.err) {
 		// Each further text could cost as much before it is refused.
 		d.values += yamljson.MaxValues
-	} else if err := d.withinLimits(); err != nil {
-		return embeddedDocument{err: err}
+		return nil, document.err
 	}
+	if err := cmp.Or(d.withinLimits(), document.err); err != nil {
+		return nil, err
+	}
+	return document.JSON, nil
+}
+
+// find gives the document that a finding's path leads into, or nil.
+func (d *embeddedDocuments) find(ctx context.Context, text string) []byte {
+	if known := (*d.parsed)[text]; known.JSON != nil && known.err == nil {
+		return known.JSON
+	}
+	document, _ := d.read(ctx, text)
 	return document
 }
 

@@ -91,7 +91,7 @@ func (s *Set) prepare(review Review) (Check, error) {
 		scanned:     object,
 		oddQuantity: object.OddQuantity,
 	}
-	c.embedded, c.oldEmbedded = newEmbeddedDocuments(object.Values)
+	c.values, c.parsed = object.Values, new(parsedTexts)
 	if review.Operation == Update {
 		old, oldKind, err := readObject(review.OldObject)
 		if err != nil {
@@ -100,7 +100,7 @@ func (s *Set) prepare(review Review) (Check, error) {
 		if oldKind.GroupKind() != kind.GroupKind() {
 			return Check{}, fmt.Errorf("the old object is a %s, and the object a %s", oldKind.GroupKind(), kind.GroupKind())
 		}
-		c.OldObject, c.oldEmbedded.values = old.JSON, old.Values
+		c.OldObject, c.oldValues = old.JSON, old.Values
 		c.oddQuantity = c.oddQuantity || old.OddQuantity
 	}
 	return c, nil
@@ -142,7 +142,7 @@ func (m *member) judge(ctx context.Context, request Check, asked string) (found 
 	stored := request
 	stored.Operation, stored.SubResource = Stored, ""
 	stored.Object, stored.OldObject, stored.scanned = request.OldObject, nil, jsonscan.Document{}
-	stored.embedded = request.oldEmbedded
+	stored.values = request.oldValues
 	before, err := m.run(ctx, stored)
 	if err != nil {
 		// With no verdict on the old object, every finding counts as new.
@@ -166,7 +166,7 @@ func (m *member) run(ctx context.Context, c Check) (_ *report, err error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	c.ctx, c.member, c.report = ctx, m, &report{}
+	c.ctx, c.member, c.report = ctx, m, c.newReport()
 	known, err := c.knowsVersion()
 	if known {
 		err = m.validator.Validate(ctx, &c)

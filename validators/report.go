@@ -20,10 +20,18 @@ type report struct {
 	forErrors, forRatcheted, forOtherWarnings room
 	mistyped                                  mistypedFields
 	listKeys                                  func(list string) []string
+	embedded, oldEmbedded                     embeddedDocuments
 	// failure is why the object could not be checked, whatever the validator returns.
 	failure error
 	// object is set at the end, if there are findings.
 	object *identity.Object
+}
+
+func (c *Check) newReport() *report {
+	return &report{
+		embedded:    embeddedDocuments{values: c.values, parsed: c.parsed},
+		oldEmbedded: embeddedDocuments{values: c.oldValues, parsed: c.parsed},
+	}
 }
 
 // room counts the findings of one sort.
@@ -87,8 +95,7 @@ func (c *Check) finish() *report {
 	}
 	r.errors, r.warnings = inStableOrder(r.errors), inStableOrder(r.warnings)
 	r.object = identity.Of(c.Object, identity.Options{ListKeys: r.listKeys, Embedded: func(text string) []byte {
-		document, _ := c.embedded.read(c.ctx, text)
-		return document
+		return r.embedded.find(c.ctx, text)
 	}})
 	return r
 }

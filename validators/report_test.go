@@ -73,7 +73,8 @@ func TestEmbeddedDocumentsCountInTheObjectsLimits(t *testing.T) {
 		texts, old []string
 		want       string
 	}{
-		"within":          {texts: []string{aliases("a"), aliases("a")}, old: []string{aliases("c")}},
+		"within":          {texts: []string{aliases("a")}, old: []string{aliases("c")}},
+		"copies over":     {texts: []string{aliases("a"), aliases("a")}, want: "limit of 500000 values"},
 		"one over":        {texts: []string{list("a", 500_001)}, want: "limit of 500000 values"},
 		"together over":   {texts: []string{aliases("a"), aliases("c")}, want: "limit of 500000 values"},
 		"too many bytes":  {texts: []string{long("a"), long("c")}, want: "limit of 8 MiB"},

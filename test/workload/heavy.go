@@ -47,6 +47,7 @@ func HeavyObjects() []Heavy {
 		{"aliases", configMap("a: &a {" + numbered("k%d: {a: b}", 200) + "}\nb: [" + repeated("*a", 1000) + "]\nc: [" + repeated("0", 27_000) + "]")},
 		{"aliases-over-limit", configMap("a: &a [" + repeated("{a: b}", 4000) + "]\nb: [" + repeated("*a", 9000) + "]")},
 		{"aliases-of-text", configMap("a: &a " + strings.Repeat("x", 59_000) + "\nb: [" + repeated("*a", 110) + "]")},
+		{"aliases-copied", configMapOf(900, "a: &a ["+repeated("0", 190)+"]\nb: ["+repeated("*a", 190)+"]")},
 		{"embedded", configMap("seedConfig: {spec: {taints: [" + repeated("{}", 240_000) + "]}}")},
 		{"embedded-keys", configMap(strings.ReplaceAll(numbered("k%d: 1\n", 95_000), ",", ""))},
 		{"embedded-scalars", configMap("seedConfig: {spec: {provider: {zones: [" + repeated("a", 495_000) + "]}}}")},
@@ -79,10 +80,12 @@ func numbered(format string, count int) string {
 
 const heavyMetadata = `"metadata":{"name":"heavy","namespace":"tenant"}`
 
-func configMap(settings string) []byte {
+func configMap(settings string) []byte { return configMapOf(1, settings) }
+
+func configMapOf(copies int, settings string) []byte {
 	// A string always has a JSON form.
 	text, _ := json.Marshal("apiVersion: gardenlet.config.gardener.cloud/v1alpha1\nkind: GardenletConfiguration\n" + settings)
-	return fmt.Appendf(nil, `{"apiVersion":"v1","kind":"ConfigMap",%s,"data":{"config.yaml":%s}}`, heavyMetadata, text)
+	return fmt.Appendf(nil, `{"apiVersion":"v1","kind":"ConfigMap",%s,"data":{%s}}`, heavyMetadata, numbered(`"config%d.yaml":`+string(text), copies))
 }
 
 func service(podSpec string) []byte {
