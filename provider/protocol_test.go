@@ -22,6 +22,7 @@ import (
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest/oven"
 	"github.com/fieldgate/fieldgate/provider"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/validatortest"
 )
 
 // patient options keep a busy test machine from meeting the deadline.
@@ -206,7 +207,7 @@ func TestMetricsAndLogs(t *testing.T) {
 }
 
 func FuzzRequest(f *testing.F) {
-	for _, review := range ruletest.ExampleReviews(f, oven.Validator{}) {
+	for _, review := range validatortest.Reviews(f, oven.Validator{}) {
 		f.Add(Request(Key(review), "x"))
 		f.Add(Must(base64.StdEncoding.DecodeString(Key(review))))
 	}

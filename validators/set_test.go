@@ -13,6 +13,7 @@ import (
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest/oven"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/validatortest"
 )
 
 // outline is a verdict in a line: the result, then each finding's rule and field.
@@ -45,8 +46,8 @@ func judge(t *testing.T, review validators.Review) validators.Verdict {
 }
 
 func TestExamplesAndProperties(t *testing.T) {
-	ruletest.Examples(t, oven.Validator{})
-	ruletest.Properties(t, oven.Validator{}, ruletest.ExampleReviews(t, oven.Validator{}))
+	validatortest.Examples(t, oven.Validator{})
+	validatortest.Properties(t, oven.Validator{}, validatortest.Reviews(t, oven.Validator{}))
 }
 
 func TestVerdictOnTheWire(t *testing.T) {

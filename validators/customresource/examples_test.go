@@ -14,7 +14,7 @@ import (
 )
 
 func TestExamples(t *testing.T) {
-	ruletest.Examples(t, queueValidator(t))
+	validatortest.Examples(t, queueValidator(t))
 }
 
 func TestNoFaultHidesAnother(t *testing.T) {
@@ -41,7 +41,7 @@ func TestExampleFiles(t *testing.T) {
 func TestProperties(t *testing.T) {
 	crd := ruletest.JSON(t, crtest.GadgetCRD)
 	validator := New(catalogOf(t, crd, documents(t, queueCRDFile)[0]), nil)
-	reviews := ruletest.ExampleReviews(t, validator)
+	reviews := validatortest.Reviews(t, validator)
 	var gadget map[string]any
 	must(0, utiljson.Unmarshal(ruletest.JSON(t, crtest.Gadget), &gadget))
 	server, rng := newStock(crd), rand.New(rand.NewPCG(*stockSeed, 1))
@@ -53,12 +53,12 @@ func TestProperties(t *testing.T) {
 		}
 		reviews = append(reviews, review)
 	}
-	ruletest.Properties(t, validator, reviews)
+	validatortest.Properties(t, validator, reviews)
 }
 
 func FuzzCustomResource(f *testing.F) {
 	queueCRD, gadgetCRD := documents(f, queueCRDFile)[0], []byte(ruletest.JSON(f, crtest.GadgetCRD))
-	for _, review := range ruletest.ExampleReviews(f, queueValidator(f)) {
+	for _, review := range validatortest.Reviews(f, queueValidator(f)) {
 		f.Add(queueCRD, []byte(review.Object), []byte(review.OldObject), review.SubResource != "")
 	}
 	gadget := []byte(ruletest.JSON(f, crtest.Gadget))

@@ -13,7 +13,7 @@ import (
 )
 
 func TestExamples(t *testing.T) {
-	ruletest.Examples(t, New(nil))
+	validatortest.Examples(t, New(nil))
 }
 
 func exampleFile(t testing.TB, name string) string {

@@ -13,6 +13,7 @@ import (
 	"github.com/fieldgate/fieldgate/internal/testkit/mutate"
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/validatortest"
 )
 
 func mutants[T any](t *testing.T, base string, count int) []validators.Review {
@@ -46,19 +47,19 @@ func mutants[T any](t *testing.T, base string, count int) []validators.Review {
 
 func TestProperties(t *testing.T) {
 	for name, reviews := range map[string][]validators.Review{
-		"examples":      ruletest.ExampleReviews(t, New(nil)),
+		"examples":      validatortest.Reviews(t, New(nil)),
 		"Service":       mutants[service](t, exampleFile(t, "valid.yaml"), 1200),
 		"Revision":      mutants[revision](t, revisionSample, 150),
 		"Route":         mutants[route](t, routeSample, 150),
 		"PodAutoscaler": mutants[podAutoscaler](t, podAutoscalerSample, 100),
 		"Pod":           mutants[corev1.Pod](t, runningPod, 300),
 	} {
-		t.Run(name, func(t *testing.T) { ruletest.Properties(t, New(nil), reviews) })
+		t.Run(name, func(t *testing.T) { validatortest.Properties(t, New(nil), reviews) })
 	}
 }
 
 func FuzzKnative(f *testing.F) {
-	for _, review := range append(ruletest.ExampleReviews(f, New(nil)), creating(ruletest.JSON(f, runningPod))) {
+	for _, review := range append(validatortest.Reviews(f, New(nil)), creating(ruletest.JSON(f, runningPod))) {
 		f.Add([]byte(review.Object), []byte(review.OldObject), []byte(review.Parameters), review.Manifest)
 	}
 	set := ruletest.Set(f, New(nil))

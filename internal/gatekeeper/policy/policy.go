@@ -65,11 +65,10 @@ type definition struct {
 	ClusterScoped []kinds `json:"clusterScoped"`
 	// Audit replaces those two in the audit constraint.
 	Audit []kinds `json:"audit"`
-	// Parameters has the declared ones. The file adds those that only the validator's own Rego reads.
-	Parameters Schemas `json:"parameters"`
 
 	Name, Provider, Rego string   `json:"-"`
 	Libraries            []string `json:"-"`
+	Parameters           Schemas  `json:"-"`
 }
 
 func define(sources fs.FS, d validators.Description, provider string) (definition, error) {

@@ -16,6 +16,7 @@ import (
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/knative"
+	"github.com/fieldgate/fieldgate/validators/validatortest"
 )
 
 const (
@@ -71,7 +72,7 @@ func newBreeder(t testing.TB) *breeder {
 		everyFeature: unmarshal(t, readObject(t, "testdata/every-feature.yaml")),
 		examples:     map[string][]map[string]any{},
 	}
-	for _, review := range ruletest.ExampleReviews(t, knative.New(nil)) {
+	for _, review := range validatortest.Reviews(t, knative.New(nil)) {
 		object := unstructured.Unstructured{Object: unmarshal(t, review.Object)}
 		// Upstream is handed a Go type, and never looks at the version.
 		decodes := b.mutators[object.GetKind()] != nil && json.Unmarshal(review.Object, newResource(object.GetKind())) == nil

@@ -23,6 +23,7 @@ import (
 	"github.com/fieldgate/fieldgate/test/oracle/internal/compare"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/shoot"
+	"github.com/fieldgate/fieldgate/validators/validatortest"
 )
 
 var run = compare.Flags(20_000)
@@ -155,7 +156,7 @@ func newSource(t testing.TB) *source {
 		}
 		s.bases = append(s.bases, s.read(validators.Review{Object: ruletest.JSON(t, string(text))}))
 	}
-	for _, review := range ruletest.ExampleReviews(t, shoot.New()) {
+	for _, review := range validatortest.Reviews(t, shoot.New()) {
 		// An object with a value of the wrong type never reaches upstream's validation.
 		if json.Unmarshal(review.Object, &v1beta1.Shoot{}) == nil {
 			s.examples = append(s.examples, s.read(review))

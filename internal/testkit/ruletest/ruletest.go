@@ -9,7 +9,6 @@ import (
 
 	"github.com/fieldgate/fieldgate/internal/rules/example"
 	"github.com/fieldgate/fieldgate/validators"
-	"github.com/fieldgate/fieldgate/validators/validatortest"
 )
 
 // Set groups validators, or fails the test.
@@ -31,15 +30,6 @@ func JSON(t testing.TB, base string, changes ...string) json.RawMessage {
 	}
 	return object
 }
-
-// Examples is validatortest.Examples.
-var Examples = validatortest.Examples
-
-// Properties is validatortest.Properties.
-var Properties = validatortest.Properties
-
-// ExampleReviews is validatortest.Reviews.
-var ExampleReviews = validatortest.Reviews
 
 // Places lists findings as sorted "FIELD TYPE" lines without repeats, for comparison.
 func Places(findings []validators.Finding) []string {
