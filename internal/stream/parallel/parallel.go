@@ -4,35 +4,45 @@ package parallel
 import (
 	"iter"
 	"runtime"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 )
 
 // Map yields work's result for each input, in the order of the inputs. It reads
 // only a few inputs ahead, and no goroutine outlives the loop.
 func Map[In, Out any](inputs iter.Seq[In], work func(In) Out) iter.Seq[Out] {
+	type job struct {
+		input  In
+		output chan Out
+	}
 	return func(yield func(Out) bool) {
 		workers := runtime.GOMAXPROCS(0)
-		outputs, stopped := make(chan chan Out, 8*workers), make(chan struct{})
-		var group errgroup.Group
-		group.SetLimit(1 + workers)
-		defer func() {
-			close(stopped)
-			_ = group.Wait() // Nothing in it fails.
-		}()
-		group.Go(func() error {
+		ahead := 8 * workers
+		jobs, outputs := make(chan job, ahead), make(chan chan Out, ahead)
+		stopped := make(chan struct{})
+		var running sync.WaitGroup
+		defer running.Wait()
+		defer close(stopped)
+
+		running.Go(func() {
+			defer close(jobs)
 			defer close(outputs)
 			for input := range inputs {
 				output := make(chan Out, 1)
 				select {
 				case outputs <- output:
-					group.Go(func() error { output <- work(input); return nil })
+					jobs <- job{input, output}
 				case <-stopped:
-					return nil
+					return
 				}
 			}
-			return nil
 		})
+		for range workers {
+			running.Go(func() {
+				for j := range jobs {
+					j.output <- work(j.input)
+				}
+			})
+		}
 		for output := range outputs {
 			if !yield(<-output) {
 				return
