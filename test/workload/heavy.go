@@ -44,7 +44,8 @@ type Heavy struct {
 func HeavyObjects() []Heavy {
 	longKey := strings.Repeat("k", 32<<10)
 	return []Heavy{
-		{"aliases", configMap("a: &a {" + numbered("k%d: {a: b}", 200) + "}\nb: [" + repeated("*a", 1000) + "]\nc: [" + repeated("0", 27_000) + "]")},
+		{"aliases", configMap("a: &a " + strings.Repeat("x", 30_000) + "\nb: [" + repeated("*a", 10_000) + "]")},
+		{"aliases-of-maps", configMap("a: &a {" + numbered("k%d: {a: b}", 200) + "}\nb: [" + repeated("*a", 1000) + "]\nc: [" + repeated("0", 27_000) + "]")},
 		{"aliases-over-limit", configMap("a: &a [" + repeated("{a: b}", 4000) + "]\nb: [" + repeated("*a", 9000) + "]")},
 		{"aliases-of-text", configMap("a: &a " + strings.Repeat("x", 59_000) + "\nb: [" + repeated("*a", 110) + "]")},
 		{"aliases-copied", configMapOf(900, "a: &a ["+repeated("0", 190)+"]\nb: ["+repeated("*a", 190)+"]")},
