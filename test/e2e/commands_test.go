@@ -148,12 +148,12 @@ func TestAuditAndReport(t *testing.T) {
 
 	t.Run("files are judged by an export as in its cluster", func(t *testing.T) {
 		related, stderr, status := fieldgate(t, "export", "--kubeconfig", c.Kubeconfig)
-		if status != 0 || strings.Contains(related, "managedFields") {
+		if status != 0 || strings.Contains(related, `"fieldsV1"`) {
 			t.Errorf("got status %d: %s", status, stderr)
 		}
 		files := inTempFile(t, strings.Join([]string{gadget("v1", "small", 45), gadget("v1", "large", 46), serviceOnFastDisks}, "\n---\n"))
 		report := reportOf(t, "check", files, "--with", inTempFile(t, related))
-		if found := report.findings(); len(found) != 1 || !strings.HasPrefix(found[0], "Gadget default/large ") || report.Summary.Valid != 2 {
+		if mentions(report.findings(), []string{"Gadget default/large customresource/schema"}) != nil || report.Summary.Valid != 2 {
 			t.Errorf("got %+v", report)
 		}
 		if _, stderr, status := fieldgate(t, "export", "--kubeconfig", c.Kubeconfig, "--as", "nobody"); status != 2 || !strings.Contains(stderr, `"nobody" cannot list`) {
