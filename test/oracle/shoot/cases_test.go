@@ -1,7 +1,6 @@
 package shoot
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -17,8 +16,6 @@ import (
 // TestRecordedCases is here because the recorded verdicts have upstream's own paths.
 func TestRecordedCases(t *testing.T) {
 	set, speller := ruletest.Set(t, shoot.New()), compare.NewSpeller(t, misspelt)
-	// Upstream writes some map keys after a dot even if they have dots.
-	dotted := strings.NewReplacer("[", ".", "]", "")
 	for i, c := range ruletest.Lines[ruletest.Case](t, "cases", "shoot.jsonl.gz") {
 		var m mutant
 		if err := json.Unmarshal(c.Review.Object, &m.object); err != nil {
@@ -28,12 +25,12 @@ func TestRecordedCases(t *testing.T) {
 		for _, finding := range c.Expect {
 			recorded = append(recorded, &field.Error{Field: finding.Field, Type: finding.Type})
 		}
+		c.Review.Parameters = []byte(`{"profile": "upstream"}`)
+		verdict, recorded := reconcile(m, set.Review(t.Context(), c.Review), recorded, speller, func(string) {})
 		var want []validators.Finding
-		for _, err := range relocate(m, recorded) {
+		for _, err := range recorded {
 			want = append(want, validators.Finding{Field: dotted.Replace(speller.Correct(err.Field)), Type: err.Type})
 		}
-		c.Review.Parameters = []byte(`{"profile": "upstream"}`)
-		verdict := set.Review(t.Context(), c.Review)
 		for j, finding := range verdict.Errors {
 			verdict.Errors[j].Field = dotted.Replace(finding.Field)
 		}

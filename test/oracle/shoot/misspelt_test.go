@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gardener/gardener/pkg/apis/utils/timewindow"
+	gatevalidation "github.com/gardener/gardener/pkg/utils/validation/features"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
@@ -50,12 +51,12 @@ var misplaced = []struct {
 	{
 		"the server made the name from generateName",
 		regexp.MustCompile(`^metadata\.name$`),
-		func(object map[string]any, _ *field.Error, _ []string) []string {
-			return when(textAt(object, "metadata.name") == "" && textAt(object, "metadata.generateName") != "", "metadata.generateName")
+		func(object map[string]any, err *field.Error, _ []string) []string {
+			return when(err.Type == field.ErrorTypeInvalid && textAt(object, "metadata.name") == "" && textAt(object, "metadata.generateName") != "", "metadata.generateName")
 		},
 	},
 	{
-		"two fields are named at once",
+		"the window's two ends are named at once",
 		regexp.MustCompile(`^(spec\.maintenance\.timeWindow\.)begin/end$`),
 		func(object map[string]any, _ *field.Error, match []string) []string {
 			return slices.DeleteFunc([]string{match[1] + "begin", match[1] + "end"}, func(path string) bool {
@@ -81,35 +82,55 @@ var misplaced = []struct {
 		"a malformed version is reported as an internal error of the admission plugins",
 		regexp.MustCompile(`^spec\.kubernetes\.kubeAPIServer\.admissionPlugins$`),
 		func(_ map[string]any, err *field.Error, _ []string) []string {
+			if err.Type != field.ErrorTypeInternal {
+				return nil
+			}
 			err.Type = field.ErrorTypeInvalid
 			return []string{"spec.kubernetes.version"}
 		},
 	},
+	{
+		"of several unknown gates of the vertical pod autoscaler, one is named at random",
+		regexp.MustCompile(`^(spec\.kubernetes\.verticalPodAutoscaler\.featureGates)\.`),
+		func(object map[string]any, _ *field.Error, match []string) (paths []string) {
+			gates, _ := valueAt(object, match[1]).(map[string]any)
+			for name := range gates {
+				for _, err := range gatevalidation.ValidateVpaFeatureGates(map[string]bool{name: true}, field.NewPath(match[1])) {
+					paths = append(paths, err.Field)
+				}
+			}
+			return paths
+		},
+	},
 }
 
-const templatePrefix = "spec.shootTemplate."
+const (
+	templatePrefix = "spec.shootTemplate."
+	prefixLeftOff  = "in a template, the namespace and the node mask are named as in a Shoot"
+)
 
-// relocate applies the second table. In a template, it also puts back the prefix
-// that upstream leaves off the namespace and the node mask.
-func relocate(m mutant, errs field.ErrorList) field.ErrorList {
+// relocate applies the second table, and calls use with the reason of each row that changes something.
+func relocate(m mutant, errs field.ErrorList, use func(reason string)) field.ErrorList {
 	var placed field.ErrorList
 	for _, original := range errs {
-		err := *original
-		err.Field = strings.TrimPrefix(err.Field, templatePrefix)
-		var paths []string
+		err, prefix := *original, ""
+		if rest, found := strings.CutPrefix(err.Field, templatePrefix); found {
+			err.Field, prefix = rest, templatePrefix
+		} else if m.inTemplate && (err.Field == "metadata.namespace" || err.Field == "spec.kubernetes.kubeControllerManager.nodeCIDRMaskSize") {
+			use(prefixLeftOff)
+			prefix = templatePrefix
+		}
+		paths := []string{err.Field}
 		for _, row := range misplaced {
 			if match := row.upstream.FindStringSubmatch(err.Field); match != nil {
-				paths = row.real(m.object, &err, match)
+				if moved := row.real(m.object, &err, match); len(moved) > 0 && !slices.Equal(moved, paths) {
+					use(row.reason)
+					paths = moved
+				}
 			}
-		}
-		if paths == nil {
-			paths = []string{err.Field}
 		}
 		for _, path := range paths {
-			if m.inTemplate {
-				path = templatePrefix + path
-			}
-			placed = append(placed, &field.Error{Type: err.Type, Field: path, Detail: err.Detail})
+			placed = append(placed, &field.Error{Type: err.Type, Field: prefix + path, Detail: err.Detail})
 		}
 	}
 	return placed

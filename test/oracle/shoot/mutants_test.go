@@ -15,7 +15,6 @@ import (
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/apimachinery/pkg/runtime"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
 	"github.com/fieldgate/fieldgate/internal/testkit/mutate"
@@ -25,6 +24,8 @@ import (
 	"github.com/fieldgate/fieldgate/validators/shoot"
 	"github.com/fieldgate/fieldgate/validators/validatortest"
 )
+
+const samplesFolder = "../../../validators/shoot/samples/"
 
 var run = compare.Flags(20_000)
 
@@ -39,7 +40,7 @@ type mutant struct {
 
 func TestMutants(t *testing.T) {
 	set, differences, source := ruletest.Set(t, shoot.New()), run.Differences(t, misspelt), newSource(t)
-	kinds, panics := map[string]int{}, 0
+	excuses, kinds, panics := differences.Excuses(reasons()...), map[string]int{}, 0
 	for i, rng := range run.Mutants() {
 		for {
 			m := source.next(rng, i)
@@ -54,11 +55,8 @@ func TestMutants(t *testing.T) {
 			} else if err != nil {
 				t.Fatalf("mutant %d: %v", i, err)
 			}
-			// Upstream shuffles an update's operations and stops at the first bad one, so it may need asking again.
-			for try := 0; try < 200 && m.hasManyOperations() && !sameTypesAtAnnotations(verdict, relocate(m, want)); try++ {
-				want, _ = upstream(t.Context(), m, review)
-			}
-			differences.Compare(i, review, verdict, relocate(m, want))
+			verdict, want = reconcile(m, verdict, want, differences.Speller, excuses.Use)
+			differences.Compare(i, review, verdict, want)
 			kinds[m.kind()]++
 			break
 		}
@@ -73,20 +71,6 @@ func (m mutant) kind() string {
 		return "template " + name
 	}
 	return strings.TrimSpace(m.subResource + " " + name)
-}
-
-func (m mutant) hasManyOperations() bool {
-	return m.operation != validators.Create &&
-		strings.Contains(textAt(m.object, operationPath)+textAt(m.object, maintenanceOperationPath), ";")
-}
-
-func sameTypesAtAnnotations(verdict validators.Verdict, errs field.ErrorList) bool {
-	var theirs []validators.Finding
-	for _, err := range errs {
-		theirs = append(theirs, validators.Finding{Field: err.Field, Type: err.Type})
-	}
-	elsewhere := func(place string) bool { return !strings.HasPrefix(place, "metadata.annotations") }
-	return slices.Equal(slices.DeleteFunc(ruletest.Places(verdict.Errors), elsewhere), slices.DeleteFunc(ruletest.Places(theirs), elsewhere))
 }
 
 func (m mutant) review(t testing.TB) validators.Review {
@@ -148,7 +132,7 @@ func newSource(t testing.TB) *source {
 		t.Fatalf("only %d of the %d interacting fields exist", len(s.hot), len(interacting))
 	}
 	files, _ := filepath.Glob("testdata/*.yaml")
-	samples, _ := filepath.Glob("../../../validators/shoot/samples/*.yaml")
+	samples, _ := filepath.Glob(samplesFolder + "*.yaml")
 	for _, file := range slices.Concat(files, samples) {
 		text, err := os.ReadFile(file)
 		if err != nil {
@@ -157,10 +141,19 @@ func newSource(t testing.TB) *source {
 		s.bases = append(s.bases, s.read(validators.Review{Object: ruletest.JSON(t, string(text))}))
 	}
 	for _, review := range validatortest.Reviews(t, shoot.New()) {
-		// An object with a value of the wrong type never reaches upstream's validation.
-		if json.Unmarshal(review.Object, &v1beta1.Shoot{}) == nil {
+		// An object of an unknown version, or with a value of the wrong type, never reaches upstream's validation.
+		var object v1beta1.Shoot
+		if json.Unmarshal(review.Object, &object) == nil && !strings.HasSuffix(object.APIVersion, "/v0") {
 			s.examples = append(s.examples, s.read(review))
 		}
+	}
+	for _, seed := range pastStops {
+		text, err := os.ReadFile(samplesFolder + seed.sample + ".yaml")
+		if err != nil {
+			t.Fatal(err)
+		}
+		old, object := ruletest.JSON(t, string(text), seed.before), ruletest.JSON(t, string(text), seed.before, seed.change)
+		s.examples = append(s.examples, s.read(validators.Review{Operation: validators.Update, Object: object, OldObject: old}))
 	}
 	return s
 }
@@ -175,6 +168,8 @@ func (s *source) read(review validators.Review) mutant {
 			object, m.inTemplate = template, true
 		}
 		s.put(object, "metadata.resourceVersion", "1")
+		s.put(object, "metadata.uid", "7c1e4a52")
+		s.put(object, "metadata.creationTimestamp", "2026-01-05T09:00:00Z")
 		return object
 	}
 	m.object = decode(review.Object)
@@ -212,7 +207,7 @@ func (s *source) next(rng *rand.Rand, number int) mutant {
 		if m.operation == validators.Stored {
 			m.old = m.object
 		}
-		if m.operation == validators.Create || couldBeStored(m.old) {
+		if m.operation == validators.Create || m.oldCouldBeStored() {
 			return m
 		}
 	}
@@ -255,15 +250,23 @@ func someOperations(rng *rand.Rand) string {
 	return strings.Join(chosen, []string{";", " ; "}[rng.IntN(2)])
 }
 
-// couldBeStored rules out old objects that no Gardener holds: it gives each a
-// resourceVersion, and checks Kubernetes versions against the CloudProfile.
-func couldBeStored(old map[string]any) bool {
+// oldCouldBeStored rules out old objects that no Gardener holds: it completes each
+// one's metadata, and checks Kubernetes versions against the CloudProfile.
+func (m mutant) oldCouldBeStored() bool {
+	old := m.old
+	generation, _ := valueAt(old, "metadata.generation").(int64)
+	incomplete := slices.ContainsFunc([]string{"name", "namespace", "uid", "resourceVersion", "creationTimestamp"}, func(name string) bool {
+		return textAt(old, "metadata."+name) == ""
+	})
+	if !m.inTemplate && (incomplete || generation < 0) {
+		return false
+	}
 	versions := []any{textAt(old, "spec.kubernetes.version")}
 	pools, _ := valueAt(old, "spec.provider.workers").([]any)
 	for i := range pools {
 		versions = append(versions, valueAt(old, fmt.Sprintf("spec.provider.workers[%d].kubernetes.version", i)))
 	}
-	return textAt(old, "metadata.resourceVersion") != "" && !slices.ContainsFunc(versions, func(version any) bool {
+	return !slices.ContainsFunc(versions, func(version any) bool {
 		text, isSet := version.(string)
 		_, err := semver.NewVersion(text)
 		return isSet && err != nil

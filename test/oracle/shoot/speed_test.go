@@ -26,7 +26,12 @@ func BenchmarkSpeed(b *testing.B) {
 			spec.hibernation.schedules[0].location: %[3]s`, i, 35+i%3, []string{"Europe/Berlin", "Asia/Tokyo", "America/New_York", "Europe/Sofia"}[i%4]))})
 	}
 	compare.Speed[v1beta1.Shoot](b, ruletest.Set(b, shoot.New()), reviews, func(review validators.Review) bool {
-		errs, err := upstreamShoot(b.Context(), review)
-		return err == nil && len(errs) == 0
+		// The strategy alone: a server's warnings and canonical form are no part of validation.
+		object, err := readShoot(review.Object, nil)
+		if err != nil {
+			return false
+		}
+		strategy.PrepareForCreate(b.Context(), object)
+		return len(strategy.Validate(b.Context(), object)) == 0
 	})
 }

@@ -2,9 +2,12 @@
 package shoot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,9 +19,13 @@ import (
 	"github.com/gardener/gardener/pkg/apis/seedmanagement/v1alpha1"
 	registry "github.com/gardener/gardener/pkg/apiserver/registry/core/shoot"
 	"github.com/gardener/gardener/pkg/features"
-	gatevalidation "github.com/gardener/gardener/pkg/utils/validation/features"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apiserver/pkg/endpoints/request"
+	"k8s.io/apiserver/pkg/registry/rest"
+	"k8s.io/klog/v2"
 
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -56,6 +63,7 @@ func upstream(ctx context.Context, m mutant, review validators.Review) (errs fie
 	return upstreamShoot(ctx, review)
 }
 
+// upstreamShoot does what an API server does with a request, up to storing the object.
 func upstreamShoot(ctx context.Context, review validators.Review) (field.ErrorList, error) {
 	var old *core.Shoot
 	var err error
@@ -70,23 +78,52 @@ func upstreamShoot(ctx context.Context, review validators.Review) (field.ErrorLi
 	if err != nil {
 		return nil, err
 	}
+	replaceRepeatedOwners(shoot.OwnerReferences)
 
+	if old == nil {
+		rest.WipeObjectMetaSystemFields(shoot)
+		rest.FillObjectMetaSystemFields(shoot)
+		ctx = request.WithNamespace(ctx, cmp.Or(shoot.Namespace, metav1.NamespaceDefault))
+		return causes(rest.BeforeCreate(strategy, ctx, shoot))
+	}
+	// BeforeUpdate logs each error that Gardener reports twice; the zero logger drops that.
+	ctx = klog.NewContext(request.WithNamespace(ctx, cmp.Or(shoot.Namespace, old.Namespace)), klog.Logger{})
+	var ofSpec, ofStatus error
+	if review.SubResource == validators.StatusSubResource || review.Operation == validators.Stored {
+		ofStatus = rest.BeforeUpdate(statusStrategy, ctx, shoot.DeepCopy(), old.DeepCopy())
+	}
+	if review.SubResource == "" {
+		ofSpec = rest.BeforeUpdate(strategy, ctx, shoot, old)
+	}
+	return causes(ofSpec, ofStatus)
+}
+
+// causes lists the field errors of refusals. Any other error is returned.
+func causes(refusals ...error) (field.ErrorList, error) {
 	var errs field.ErrorList
-	switch {
-	case old == nil:
-		strategy.PrepareForCreate(ctx, shoot)
-		errs = strategy.Validate(ctx, shoot)
-	case review.SubResource == validators.StatusSubResource:
-		statusStrategy.PrepareForUpdate(ctx, shoot, old)
-		return statusStrategy.ValidateUpdate(ctx, shoot, old), nil
-	default:
-		strategy.PrepareForUpdate(ctx, shoot, old)
-		errs = strategy.ValidateUpdate(ctx, shoot, old)
+	for _, refusal := range refusals {
+		if refusal == nil {
+			continue
+		}
+		var status *apierrors.StatusError
+		if !errors.As(refusal, &status) || !apierrors.IsInvalid(status) {
+			return nil, refusal
+		}
+		for _, cause := range status.ErrStatus.Details.Causes {
+			errs = append(errs, &field.Error{Type: field.ErrorType(cause.Type), Field: cause.Field, Detail: cause.Message})
+		}
 	}
-	if review.Operation == validators.Stored {
-		errs = append(errs, statusStrategy.ValidateUpdate(ctx, shoot, old)...)
+	return errs, nil
+}
+
+// replaceRepeatedOwners stands in for the request handler, which drops them. A sound
+// owner takes each one's place, so that paths keep their indexes.
+func replaceRepeatedOwners(owners []metav1.OwnerReference) {
+	for i := len(owners) - 1; i > 0; i-- {
+		if slices.ContainsFunc(owners[:i], func(earlier metav1.OwnerReference) bool { return reflect.DeepEqual(earlier, owners[i]) }) {
+			owners[i] = metav1.OwnerReference{APIVersion: "v1", Kind: "Secret", Name: "a", UID: "a"}
+		}
 	}
-	return withEveryVPAGate(errs, &shoot.Spec, field.NewPath("spec")), nil
 }
 
 // readShoot decodes, defaults and converts. What a server draws at random is fixed.
@@ -97,6 +134,9 @@ func readShoot(document []byte, old *core.Shoot) (*core.Shoot, error) {
 	}
 	if versioned.Name == "" && versioned.GenerateName != "" {
 		versioned.Name = fmt.Sprintf("%.58sabcde", versioned.GenerateName)
+		if old != nil {
+			versioned.Name = old.Name
+		}
 	}
 	drawsWindow := versioned.Spec.Maintenance == nil || versioned.Spec.Maintenance.TimeWindow == nil
 	api.Scheme.Default(&versioned)
@@ -134,7 +174,7 @@ func upstreamTemplate(review validators.Review) (field.ErrorList, error) {
 			errs = append(errs, err)
 		}
 	}
-	return withEveryVPAGate(errs, &set.Spec.ShootTemplate.Spec, field.NewPath("spec", "shootTemplate", "spec")), nil
+	return errs, nil
 }
 
 func readSet(document []byte) (*seedmanagement.ManagedSeedSet, error) {
@@ -145,18 +185,4 @@ func readSet(document []byte) (*seedmanagement.ManagedSeedSet, error) {
 	api.Scheme.Default(&versioned)
 	var set seedmanagement.ManagedSeedSet
 	return &set, api.Scheme.Convert(&versioned, &set, nil)
-}
-
-// withEveryVPAGate asks about each gate, since Gardener names one unknown gate at random.
-func withEveryVPAGate(errs field.ErrorList, spec *core.ShootSpec, specAt *field.Path) field.ErrorList {
-	at := specAt.Child("kubernetes", "verticalPodAutoscaler", "featureGates")
-	for _, err := range errs {
-		if strings.HasPrefix(err.Field, at.String()) {
-			for name := range spec.Kubernetes.VerticalPodAutoscaler.FeatureGates {
-				errs = append(errs, gatevalidation.ValidateVpaFeatureGates(map[string]bool{name: true}, at)...)
-			}
-			break
-		}
-	}
-	return errs
 }
