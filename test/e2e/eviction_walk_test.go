@@ -31,7 +31,7 @@ var (
 // wants the same paths and error types from both. The cluster is its own, so that
 // no webhook has a say and no other test's audit sees its objects.
 func TestEvictionWalk(t *testing.T) {
-	w := &evictionWalk{t: t, cluster: cluster.New(t, cluster.Options{}), refusals: map[string]int{}, states: map[string]bool{}}
+	w := &evictionWalk{t: t, cluster: cluster.New(t, cluster.Options{}), refusals: map[string]int{}, excused: map[string]int{}, states: map[string]bool{}}
 	w.set = ruletest.Set(t, eviction.New(func() time.Time { return w.now }))
 
 	for w.writes < *evictionSteps {
@@ -44,8 +44,15 @@ func TestEvictionWalk(t *testing.T) {
 		w.nextEpisode()
 		w.mutantEpisode(mutators)
 	}
-	t.Logf("%d status writes and %d others: %d accepted, %d differences, %d distinct stored hand-over states\nrefusals by rule: %v",
-		statusWrites, w.writes-statusWrites, w.accepted, w.differences, len(w.states), w.refusals)
+	w.nextEpisode()
+	w.excusedEpisode()
+	t.Logf("%d status writes and %d others: %d accepted, %d differences, %d distinct stored hand-over states\nrefusals by rule: %v\nexcused: %v",
+		statusWrites, w.writes-statusWrites, w.accepted, w.differences, len(w.states), w.refusals, w.excused)
+	for _, excuse := range evictionExcuses {
+		if w.excused[excuse.reason] == 0 {
+			t.Errorf("no write needs the excuse %q", excuse.reason)
+		}
+	}
 
 	if *evictionSteps < 2000 {
 		return
@@ -73,7 +80,7 @@ type evictionWalk struct {
 	damaged bool
 
 	writes, accepted, differences int
-	refusals                      map[string]int
+	refusals, excused             map[string]int
 	states                        map[string]bool
 }
 
@@ -156,9 +163,13 @@ func (w *evictionWalk) compare(review validators.Review, causes []validators.Fin
 	for second := sent.Truncate(time.Second); second.Before(answered); second = second.Add(time.Second) {
 		w.now = second.Add(time.Second / 2)
 		verdict = w.set.Review(w.t.Context(), review)
-		if slices.Equal(ruletest.Places(verdict.Errors), want) && (verdict.Result == validators.Valid) == (len(want) == 0) {
-			for _, finding := range verdict.Errors {
+		kept, reasons := w.withoutExcused(review, verdict.Errors, causes)
+		if slices.Equal(ruletest.Places(kept), want) && (verdict.Result == validators.Valid) == (len(want) == 0) {
+			for _, finding := range kept {
 				w.refusals[finding.Rule]++
+			}
+			for _, reason := range reasons {
+				w.excused[reason]++
 			}
 			return
 		}

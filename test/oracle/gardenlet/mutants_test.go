@@ -8,16 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	config "github.com/gardener/gardener/pkg/apis/config/gardenlet/v1alpha1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	management "github.com/gardener/gardener/pkg/apis/seedmanagement/v1alpha1"
-	gatevalidation "github.com/gardener/gardener/pkg/utils/validation/features"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/validation/field"
-	"k8s.io/klog/v2"
 	"sigs.k8s.io/yaml"
 
 	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
@@ -31,15 +27,6 @@ import (
 var run = compare.Flags(15_000)
 
 var asUpstream = json.RawMessage(`{"profile":"upstream","unknownFields":"ignore"}`)
-
-// misspelt is the table for a configuration at a path.
-func misspelt(configAt string) []compare.Misspelling {
-	table := []compare.Misspelling{{Upstream: `progressReporterPeriod$`, Real: "progressReportPeriod", Reason: "the field's name has no -er"}}
-	if configAt != "" {
-		table = append(table, compare.Misspelling{Upstream: `^(logLevel|logFormat|leaderElection)`, Real: configAt + ".${1}", Reason: "Gardener leaves out the path of the wrapper"})
-	}
-	return table
-}
 
 // subject is one kind of object to mutate.
 type subject struct {
@@ -61,6 +48,8 @@ func TestMain(m *testing.M) {
 
 func TestMutants(t *testing.T) {
 	set, subjects := ruletest.Set(t, gardenlet.New()), subjectsOf(t)
+	reasons := slices.Sorted(maps.Keys(excuses))
+	used := subjects[0].differences.Excuses(reasons...)
 	for i, rng := range run.Mutants() {
 		s := subjects[i%len(subjects)]
 		review, object := s.mutant(t, rng, i/len(subjects))
@@ -69,7 +58,14 @@ func TestMutants(t *testing.T) {
 			s.differences.Add(i, "upstream has no verdict", err.Error())
 			continue
 		}
-		s.differences.Compare(i, review, set.Review(t.Context(), review), withEveryUnknownGate(expected, object, s))
+		verdict := set.Review(t.Context(), review)
+		o := outcome{s, review, object, verdict.Errors, expected}
+		for _, reason := range reasons {
+			if excuses[reason](&o) {
+				used.Use(reason)
+			}
+		}
+		s.differences.Compare(i, review, verdict, o.upstream)
 	}
 	for _, s := range subjects {
 		s.differences.Report()
@@ -222,6 +218,7 @@ func (s *subject) submitted(t *testing.T, object map[string]any, stored bool) js
 	ensure("metadata.creationTimestamp", "2026-01-01T00:00:00Z")
 	if stored {
 		ensure("metadata.name", "aws-eu")
+		ensure("metadata.namespace", "garden")
 		ensure("metadata.uid", "0b5c")
 	}
 	if stored && object["kind"] == "Seed" {
@@ -232,26 +229,6 @@ func (s *subject) submitted(t *testing.T, object map[string]any, stored bool) js
 		ensure("spec.shootTemplate", fieldpath.Resolve(s.bases[0], "spec.shootTemplate").Value)
 	}
 	return encode(t, object)
-}
-
-// withEveryUnknownGate asks Gardener about each of the autoscaler's gates in turn,
-// since it otherwise reports one unknown gate at random.
-func withEveryUnknownGate(errs field.ErrorList, object map[string]any, s *subject) field.ErrorList {
-	const gatesEnd = "verticalPodAutoscaler.featureGates"
-	for _, err := range slices.Clone(errs) {
-		parent, _, found := strings.Cut(err.Field, gatesEnd)
-		if !found {
-			continue
-		}
-		within := parent + gatesEnd
-		if s.encode != nil {
-			within = strings.TrimPrefix(within, s.configAt+".")
-		}
-		for name := range fieldpath.Resolve(object, within).Value.(map[string]any) {
-			errs = append(errs, gatevalidation.ValidateVpaFeatureGates(map[string]bool{name: true}, field.NewPath(parent+gatesEnd))...)
-		}
-	}
-	return errs
 }
 
 func mutator[T any](t testing.TB, hints []mutate.Hints, leave ...string) *mutate.Mutator {

@@ -2,10 +2,12 @@
 package gardenlet
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -135,35 +137,56 @@ func (r resource) judge(review validators.Review) (field.ErrorList, error) {
 	if err != nil {
 		return nil, err
 	}
-	ctx := request.WithNamespace(context.Background(), metadata.GetNamespace())
+	generated := metadata.GetName() == "" && metadata.GetGenerateName() != ""
+	sentAt := dropRepeatedOwners(metadata)
 	if review.Operation == validators.Create {
+		rest.WipeObjectMetaSystemFields(metadata)
 		rest.FillObjectMetaSystemFields(metadata)
-		if metadata.GetName() == "" && metadata.GetGenerateName() != "" {
+		if generated {
 			metadata.SetName(r.main.GenerateName(metadata.GetGenerateName()))
 		}
-		return causes(rest.BeforeCreate(r.main, ctx, object))
+		ctx := request.WithNamespace(context.Background(), cmp.Or(metadata.GetNamespace(), "garden"))
+		return causes(rest.BeforeCreate(r.main, ctx, object), sentAt)
 	}
 	old, err := runtime.Decode(api.Codecs.UniversalDecoder(), review.OldObject)
 	if err != nil {
 		return nil, err
 	}
-	if review.SubResource == validators.StatusSubResource {
-		return causes(rest.BeforeUpdate(r.status, ctx, object, old))
+	// The URL of an update names the old object.
+	if generated {
+		metadata.SetName(old.(metav1.Object).GetName())
 	}
-	return causes(rest.BeforeUpdate(r.main, ctx, object, old))
+	ctx := request.WithNamespace(context.Background(), cmp.Or(metadata.GetNamespace(), old.(metav1.Object).GetNamespace()))
+	if review.SubResource == validators.StatusSubResource {
+		return causes(rest.BeforeUpdate(r.status, ctx, object, old), sentAt)
+	}
+	return causes(rest.BeforeUpdate(r.main, ctx, object, old), sentAt)
 }
 
-func causes(err error) (field.ErrorList, error) {
+// dropRepeatedOwners does as the API server's handlers do. It returns a way back to the paths that were sent.
+func dropRepeatedOwners(metadata metav1.Object) *strings.Replacer {
+	const path = "metadata.ownerReferences[%d]"
+	var kept []metav1.OwnerReference
+	var moves []string
+	for i, owner := range metadata.GetOwnerReferences() {
+		if !slices.ContainsFunc(kept, func(earlier metav1.OwnerReference) bool { return reflect.DeepEqual(earlier, owner) }) {
+			moves, kept = append(moves, fmt.Sprintf(path, len(kept)), fmt.Sprintf(path, i)), append(kept, owner)
+		}
+	}
+	metadata.SetOwnerReferences(kept)
+	return strings.NewReplacer(moves...)
+}
+
+func causes(err error, sentAt *strings.Replacer) (field.ErrorList, error) {
 	var refusal *apierrors.StatusError
 	if !errors.As(err, &refusal) || !apierrors.IsInvalid(err) {
 		return nil, err
 	}
 	var errs field.ErrorList
 	for _, cause := range refusal.ErrStatus.Details.Causes {
-		errs = append(errs, &field.Error{Type: field.ErrorType(cause.Type), Field: cause.Field, Detail: cause.Message})
+		errs = append(errs, &field.Error{Type: field.ErrorType(cause.Type), Field: sentAt.Replace(cause.Field), Detail: cause.Message})
 	}
-	// The Shoot validator has an oracle of its own.
-	return slices.DeleteFunc(errs, func(e *field.Error) bool { return strings.HasPrefix(e.Field, "spec.shootTemplate") }), nil
+	return errs, nil
 }
 
 // guarded turns a panic into an error.
