@@ -1,7 +1,6 @@
 package gardenlet
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -67,13 +66,13 @@ func (c check) section(name string, values, old map[string]json.RawMessage, text
 		at, text := c.root().Child(name).Key(key), textOf(values[key])
 		switch document, fault := configurationIn(text, c.ReadEmbedded); {
 		case document != nil:
-			err = c.configMapValue(at, document, textOf(old[key]))
+			err = c.configMapValue(at, document, c.changedFrom(textOf(old[key]), text))
 		case fault != nil && c.Applies(ruleSyntax):
 			at.Under(ruleSyntax).Invalid("claims to be a %s, but %v", configurationKind, fault)
 		case fault != nil:
 			err = fmt.Errorf("no rule can be applied to %s, as %w", at.Path(), fault)
 		case text == "" && typeOf(values[key]).Kind == configurationKind:
-			err = c.configMapValue(at, values[key], "")
+			err = c.configMapValue(at, values[key], nil)
 			c.WrongType(at.Path(), "must be a string, not an object; in YAML, put | after the key")
 		default:
 			continue
@@ -86,14 +85,23 @@ func (c check) section(name string, values, old map[string]json.RawMessage, text
 	return found, nil
 }
 
-func (c check) configMapValue(at fields.Field, document []byte, oldText string) error {
+// changedFrom returns the configuration that a value held before, if that was another.
+func (c check) changedFrom(oldText, text string) []byte {
+	if oldText == text {
+		return nil
+	}
+	document, _ := configurationIn(oldText, c.ReadOldEmbedded)
+	return document
+}
+
+func (c check) configMapValue(at fields.Field, document, oldDocument []byte) error {
 	cfg, err := c.decodeConfiguration(at, document)
 	if err != nil {
 		return err
 	}
 	old := cfg
 	// Only a Seed that exists has immutable fields. Otherwise a mistake could not be mended.
-	if oldDocument, _ := configurationIn(oldText, c.ReadOldEmbedded); oldDocument != nil && !bytes.Equal(oldDocument, document) {
+	if oldDocument != nil && cfg.SeedConfig != nil {
 		if before := c.decodeOldConfiguration(oldDocument); c.couldHaveRegistered(before.SeedConfig, cfg.SeedConfig) {
 			old = before
 		}
