@@ -14,6 +14,7 @@ import (
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	management "github.com/gardener/gardener/pkg/apis/seedmanagement/v1alpha1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/klog/v2"
 	"sigs.k8s.io/yaml"
 
 	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
