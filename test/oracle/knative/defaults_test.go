@@ -25,7 +25,8 @@ func TestManifestEqualsWhatUpstreamStored(t *testing.T) {
 		b.change(rng, "Service", object, rng.IntN(2))
 		b.nameTemplate(object)
 		review := validators.Review{Operation: validators.Create, Manifest: true, Object: marshal(t, object), Parameters: marshal(t, s)}
-		if found, err := upstream(s.context(t), "Service", review); err != nil || found.Filter(apis.ErrorLevel) != nil {
+		w, err := defaulted(s.context(t), "Service", review)
+		if err != nil || len(w.throughServer(t)) > 0 || w.object.Validate(w.within(w.settings)).Filter(apis.ErrorLevel) != nil {
 			continue
 		}
 		compared++

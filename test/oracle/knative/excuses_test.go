@@ -73,7 +73,7 @@ func (c *comparison) agree(f validators.Finding, r refusal) bool {
 // An omission is a finding that one side leaves out because of an error elsewhere.
 type omission struct {
 	reason string
-	// message and path pick upstream's error, once it is relocated.
+	// message and path are regular expressions that pick upstream's error, once it is relocated.
 	message string
 	path    *regexp.Regexp
 	// field is a regular expression for the finding's, in which $1 is the first group of path.
@@ -85,12 +85,13 @@ type omission struct {
 // found. fieldgate goes on, so that waiving one rule never hides another.
 var earlyStops = []omission{
 	{"after a bad generateName, the name goes unread", "label prefix", re(`^(.*)generateName$`), `$1name`, "name revision-name"},
-	{"a volume's bad name makes Knative drop the errors about its claim's write flag", "", re(`^(.*volumes\[\d+\])\.name$`), `$1\.persistentVolumeClaim\.readOnly`, "feature-flag"},
+	{"after a volume's bad name, the errors about its flags are dropped", "", re(`^(.*volumes\[\d+\])\.name$`),
+		`$1\.(emptyDir|hostPath|csi|ephemeral|image|persistentVolumeClaim(\.readOnly)?)`, "feature-flag"},
 	{"only a container's first port is read", "more than one container port", re(`^(.*\.ports\[[1-9]\d*\])$`), `$1\.\w+`, "port reserved-port unsupported-field"},
 	{"a sidecar's refused probe goes unread", "must not set", re(`^(.*Probe)$`), `$1(\..*)?`, "probe-handler probe-port readiness-timing unsupported-field"},
 	{"an init container's probe goes unread", "not allowed in an init container", re(`^(.*Probe)$`), `$1(\..*)?`, "probe-handler unsupported-field"},
-	{"beside a configurationName, the revisionName goes unread", "must not set", re(`^(.*)\.configurationName$`), `$1\.revisionName`, "traffic-target"},
-	{"with both names, a Route's target goes unread", "got both", re(`^(.*\.(?:revision|configuration)Name)$`), `$1`, "traffic-target"},
+	{"once a target's configurationName is refused, its names go unread", "must not set|got both", re(`^(.*)\.configurationName$`),
+		`$1\.(revision|configuration)Name`, "traffic-target"},
 }
 
 // repeats are errors of upstream that only follow from a finding, and have none of their own.
@@ -102,7 +103,7 @@ var repeats = []omission{
 func (c *comparison) explains(table []omission, r refusal, f validators.Finding) bool {
 	for _, row := range table {
 		match := row.path.FindStringSubmatch(r.path)
-		if match == nil || !strings.Contains(r.message, row.message) || !slices.Contains(strings.Fields(row.rules), strings.TrimPrefix(f.Rule, "knative/")) {
+		if match == nil || !re(row.message).MatchString(r.message) || !slices.Contains(strings.Fields(row.rules), strings.TrimPrefix(f.Rule, "knative/")) {
 			continue
 		}
 		if re("^" + strings.Replace(row.field, "$1", regexp.QuoteMeta(match[1]), 1) + "$").MatchString(f.Field) {

@@ -75,9 +75,6 @@ var relocations = []relocation{
 	{"every member of a union that is not there is named, not their parent", neither, re(`\.\w+$`), to("")},
 	{"a sidecar's probe is refused by its Go fields, defaulted ones included", "must not set", re(`Probe\.(ProbeHandler|\w+Seconds|\w+Threshold)$`), to("Probe")},
 	{"a container with nothing in it lacks only its image", "missing field", re(inContainer + `$`), to("$1.image")},
-	{"a PodAutoscaler's empty spec is named, not what it lacks", "missing field", re(`^spec$`), func(site) []string {
-		return []string{"spec.protocolType", "spec.scaleTargetRef.apiVersion", "spec.scaleTargetRef.kind", "spec.scaleTargetRef.name"}
-	}},
 	{"a container gets one warning for all its permissive defaults", "insecure", re(`(\.securityContext)\.[\w.]+$`), to("$1")},
 
 	{"the deprecated annotation has no path", "is deprecated", re(`^$`), func(s site) []string {

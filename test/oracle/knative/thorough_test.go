@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"knative.dev/pkg/apis"
+	autoscalingv1alpha1 "knative.dev/serving/pkg/apis/autoscaling/v1alpha1"
 	"knative.dev/serving/pkg/apis/config"
 	servingv1 "knative.dev/serving/pkg/apis/serving/v1"
 )
@@ -18,6 +19,7 @@ import (
 //   - With their flags on, it reads sidecars and init containers.
 //   - With its init containers numbered after the others, their paths can be told apart.
 //   - As a new one, it reads a Revision whose spec has changed.
+//   - With a field that no rule reads, it reads a PodAutoscaler's empty spec.
 func (w write) thorough(first *apis.FieldError) *apis.FieldError {
 	found := errorsWhere(first, func(err *apis.FieldError) bool { return strings.HasPrefix(err.Message, "Immutable fields") })
 	if found != nil {
@@ -29,6 +31,9 @@ func (w write) thorough(first *apis.FieldError) *apis.FieldError {
 		return strings.Contains(err.Message, " is off, but found") ||
 			slices.ContainsFunc(err.Paths, func(path string) bool { return strings.HasSuffix(path, "spec.initContainers") })
 	}))
+	if pa, is := w.object.(*autoscalingv1alpha1.PodAutoscaler); is {
+		pa.Spec.Reachability = autoscalingv1alpha1.ReachabilityReachable
+	}
 	flagged := *config.FromContext(w.settings)
 	flagged.Features = flagged.Features.DeepCopy()
 	flagged.Features.MultiContainer, flagged.Features.PodSpecInitContainers = config.Enabled, config.Enabled
