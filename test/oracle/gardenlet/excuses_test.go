@@ -1,7 +1,6 @@
 package gardenlet
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -51,34 +50,23 @@ var excuses = map[string]func(*outcome) bool{
 		return used
 	},
 	"Gardener reports one unknown gate of the autoscaler, at random": (*outcome).addEveryUnknownGate,
-	"in changed networks, an old fault must not hide a new one": func(o *outcome) bool {
-		return o.addWhatGardenerStoppedBefore(networksPath, "gardenlet/seed-network", "gardenlet/seed-network-overlap", "gardenlet/seed-reserved-range")
-	},
-	"in changed zones, an old repeat must not hide a new one": func(o *outcome) bool {
-		return o.addWhatGardenerStoppedBefore(zonesPath, "gardenlet/seed-provider")
-	},
+	"in changed networks, an old fault must not hide a new one":      (*outcome).addEveryNetworkFault,
 }
-
-var (
-	networksPath = regexp.MustCompile(`^.*spec\.networks\.`)
-	zonesPath    = regexp.MustCompile(`^.*spec\.provider\.zones\[`)
-)
 
 func (o *outcome) upstreamHas(f validators.Finding) bool {
 	return slices.ContainsFunc(o.upstream, func(e *field.Error) bool { return e.Field == f.Field && e.Type == f.Type })
 }
 
-// addWhatGardenerStoppedBefore admits more findings of some rules in one part of an
-// update, if both sides refuse that part for the first of the rules.
-func (o *outcome) addWhatGardenerStoppedBefore(part *regexp.Regexp, rules ...string) (used bool) {
-	stopped := slices.ContainsFunc(o.ours, func(f validators.Finding) bool {
-		return f.Rule == rules[0] && part.MatchString(f.Field) && o.upstreamHas(f)
-	})
+// addEveryNetworkFault admits more findings about the networks of an update, if both
+// sides refuse one of them as malformed.
+func (o *outcome) addEveryNetworkFault() (used bool) {
+	stopped := slices.ContainsFunc(o.ours, func(f validators.Finding) bool { return f.Rule == "gardenlet/seed-network" && o.upstreamHas(f) })
 	if !stopped || o.review.Operation != validators.Update {
 		return false
 	}
+	rules := []string{"gardenlet/seed-network", "gardenlet/seed-network-overlap", "gardenlet/seed-reserved-range"}
 	for _, f := range o.ours {
-		if slices.Contains(rules, f.Rule) && part.MatchString(f.Field) && !o.upstreamHas(f) {
+		if slices.Contains(rules, f.Rule) && !o.upstreamHas(f) {
 			o.upstream, used = append(o.upstream, &field.Error{Field: f.Field, Type: f.Type}), true
 		}
 	}
