@@ -289,13 +289,13 @@ data:
       match:
         kinds:
         - apiGroups:
-          - core.gardener.cloud
-          kinds:
-          - Seed
-        - apiGroups:
           - gardenlet.config.gardener.cloud
           kinds:
           - GardenletConfiguration
+        - apiGroups:
+          - core.gardener.cloud
+          kinds:
+          - Seed
         labelSelector:
           matchLabels:
             fieldgate.dev/enforce: warn
@@ -316,13 +316,13 @@ data:
       match:
         kinds:
         - apiGroups:
-          - core.gardener.cloud
-          kinds:
-          - Seed
-        - apiGroups:
           - gardenlet.config.gardener.cloud
           kinds:
           - GardenletConfiguration
+        - apiGroups:
+          - core.gardener.cloud
+          kinds:
+          - Seed
         labelSelector:
           matchLabels:
             fieldgate.dev/enforce: deny
@@ -353,13 +353,13 @@ data:
           kinds:
           - ConfigMap
         - apiGroups:
-          - core.gardener.cloud
-          kinds:
-          - Seed
-        - apiGroups:
           - gardenlet.config.gardener.cloud
           kinds:
           - GardenletConfiguration
+        - apiGroups:
+          - core.gardener.cloud
+          kinds:
+          - Seed
       parameters:
         reportWarnings: true
       scopedEnforcementActions:
@@ -828,6 +828,7 @@ metadata:
   annotations:
     metadata.gatekeeper.sh/title: "Custom resources"
     description: "Judges custom resources by their CRDs, as kube-apiserver does, or by candidate CRDs that are not installed yet."
+    fieldgate.dev/provider: "fieldgate"
 spec:
   crd:
     spec:
@@ -873,7 +874,8 @@ spec:
               description: Whether warnings are violations too. The default is false.
               type: boolean
             unknownFields:
-              description: What a field is that the schema does not have. The default is warn.
+              description: What a field is that the schema does not have. The default is warn,
+                and error in a manifest.
               enum:
               - error
               - warn
@@ -889,6 +891,7 @@ spec:
             rego: |
               package fieldgatecustomresource
 
+              import data.lib.covered
               import data.lib.fieldgate
 
               violation contains found if {
@@ -898,7 +901,7 @@ spec:
 
               is_left_alone(group) if group in built_in_groups
 
-              is_left_alone(group) if group in groups_of_other_templates
+              is_left_alone(group) if group in covered.groups
 
               is_left_alone(group) if endswith(concat("", [".", group]), ".gatekeeper.sh")
 
@@ -934,15 +937,21 @@ spec:
                 "storage.k8s.io",
                 "storagemigration.k8s.io",
               }
-
-              groups_of_other_templates := {
-                "autoscaling.internal.knative.dev",
-                "core.gardener.cloud",
-                "gardenlet.config.gardener.cloud",
-                "seedmanagement.gardener.cloud",
-                "serving.knative.dev",
-              }
             libs:
+              - |
+                # Generated from the validators' kinds by make generate. DO NOT EDIT.
+                package lib.covered
+
+                # The API groups that other templates judge.
+                groups := {
+                  "",
+                  "autoscaling.internal.knative.dev",
+                  "core.gardener.cloud",
+                  "gardenlet.config.gardener.cloud",
+                  "lifecycle.k8s.io",
+                  "seedmanagement.gardener.cloud",
+                  "serving.knative.dev",
+                }
               - |
                 # Asks the provider about the object under review and turns its verdict into violations.
                 #
@@ -1088,6 +1097,7 @@ metadata:
   annotations:
     metadata.gatekeeper.sh/title: "Evictions"
     description: "Judges Evictions and EvictionRequests of lifecycle.k8s.io, and finds hand-overs that are stuck."
+    fieldgate.dev/provider: "fieldgate"
 spec:
   crd:
     spec:
@@ -1132,7 +1142,8 @@ spec:
               description: Whether warnings are violations too. The default is false.
               type: boolean
             unknownFields:
-              description: What a field is that the schema does not have. The default is warn.
+              description: What a field is that the schema does not have. The default is warn,
+                and error in a manifest.
               enum:
               - error
               - warn
@@ -1305,6 +1316,7 @@ metadata:
   annotations:
     metadata.gatekeeper.sh/title: "gardenlet configuration"
     description: "Judges gardenlet configuration wherever it lives, and Seeds."
+    fieldgate.dev/provider: "fieldgate"
 spec:
   crd:
     spec:
@@ -1343,7 +1355,8 @@ spec:
               description: Whether warnings are violations too. The default is false.
               type: boolean
             unknownFields:
-              description: What a field is that the schema does not have. The default is warn.
+              description: What a field is that the schema does not have. The default is warn,
+                and error in a manifest.
               enum:
               - error
               - warn
@@ -1537,6 +1550,7 @@ metadata:
   annotations:
     metadata.gatekeeper.sh/title: "Knative workloads"
     description: "Judges Knative Serving objects, or any workload as a candidate for Knative."
+    fieldgate.dev/provider: "fieldgate"
 spec:
   crd:
     spec:
@@ -1555,6 +1569,12 @@ spec:
                 type: string
               description: Keys of Knative's config-autoscaler ConfigMap, which override the cluster's.
               type: object
+            controllers:
+              description: The users that Knative's controllers act as. At admission, what they
+                make from an owner passes, unless allowPreexisting is false. The default is system:serviceaccount:knative-serving:controller.
+              items:
+                type: string
+              type: array
             defaults:
               additionalProperties:
                 type: string
@@ -1590,7 +1610,8 @@ spec:
               description: Whether warnings are violations too. The default is false.
               type: boolean
             unknownFields:
-              description: What a field is that the schema does not have. The default is warn.
+              description: What a field is that the schema does not have. The default is warn,
+                and error in a manifest.
               enum:
               - error
               - warn
@@ -1608,7 +1629,32 @@ spec:
 
               import data.lib.fieldgate
 
-              violation contains found if some found in fieldgate.violations("knative")
+              violation contains found if {
+                not inherits_its_faults
+                some found in fieldgate.violations("knative")
+              }
+
+              # What Knative makes from an owner has only that owner's faults, and the owner was
+              # admitted. Refusing it would keep a Service with an old fault from rolling out.
+              #
+              # Anyone can write an owner reference, so the user decides. An audit has none.
+              inherits_its_faults if {
+                input.review.userInfo.username in controllers
+                not fieldgate.parameters.allowPreexisting == false
+                some owner in input.review.object.metadata.ownerReferences
+                owner.controller == true
+                owner.kind == owner_kinds[input.review.object.kind]
+                startswith(owner.apiVersion, "serving.knative.dev/")
+              }
+
+              controllers := object.get(fieldgate.parameters, "controllers", ["system:serviceaccount:knative-serving:controller"])
+
+              owner_kinds := {
+                "Configuration": "Service",
+                "Route": "Service",
+                "Revision": "Configuration",
+                "PodAutoscaler": "Revision",
+              }
             libs:
               - |
                 # Asks the provider about the object under review and turns its verdict into violations.
@@ -1755,6 +1801,7 @@ metadata:
   annotations:
     metadata.gatekeeper.sh/title: "Gardener Shoots"
     description: "Judges Gardener Shoots and the Shoot templates of ManagedSeedSets."
+    fieldgate.dev/provider: "fieldgate"
 spec:
   crd:
     spec:
@@ -1802,7 +1849,8 @@ spec:
               description: Whether warnings are violations too. The default is false.
               type: boolean
             unknownFields:
-              description: What a field is that the schema does not have. The default is warn.
+              description: What a field is that the schema does not have. The default is warn,
+                and error in a manifest.
               enum:
               - error
               - warn

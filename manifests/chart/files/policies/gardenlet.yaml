@@ -17,10 +17,10 @@ spec:
         kinds: ["Gardenlet", "ManagedSeed", "ManagedSeedSet"]
       - apiGroups: [""]
         kinds: ["ConfigMap"]
-      - apiGroups: ["core.gardener.cloud"]
-        kinds: ["Seed"]
       - apiGroups: ["gardenlet.config.gardener.cloud"]
         kinds: ["GardenletConfiguration"]
+      - apiGroups: ["core.gardener.cloud"]
+        kinds: ["Seed"]
 ---
 apiVersion: constraints.gatekeeper.sh/v1beta1
 kind: FieldgateGardenlet

@@ -6,6 +6,7 @@ metadata:
   annotations:
     metadata.gatekeeper.sh/title: "Custom resources"
     description: "Judges custom resources by their CRDs, as kube-apiserver does, or by candidate CRDs that are not installed yet."
+    fieldgate.dev/provider: "fieldgate"
 spec:
   crd:
     spec:
@@ -51,7 +52,8 @@ spec:
               description: Whether warnings are violations too. The default is false.
               type: boolean
             unknownFields:
-              description: What a field is that the schema does not have. The default is warn.
+              description: What a field is that the schema does not have. The default is warn,
+                and error in a manifest.
               enum:
               - error
               - warn
@@ -67,6 +69,7 @@ spec:
             rego: |
               package fieldgatecustomresource
 
+              import data.lib.covered
               import data.lib.fieldgate
 
               violation contains found if {
@@ -76,7 +79,7 @@ spec:
 
               is_left_alone(group) if group in built_in_groups
 
-              is_left_alone(group) if group in groups_of_other_templates
+              is_left_alone(group) if group in covered.groups
 
               is_left_alone(group) if endswith(concat("", [".", group]), ".gatekeeper.sh")
 
@@ -112,15 +115,21 @@ spec:
                 "storage.k8s.io",
                 "storagemigration.k8s.io",
               }
-
-              groups_of_other_templates := {
-                "autoscaling.internal.knative.dev",
-                "core.gardener.cloud",
-                "gardenlet.config.gardener.cloud",
-                "seedmanagement.gardener.cloud",
-                "serving.knative.dev",
-              }
             libs:
+              - |
+                # Generated from the validators' kinds by make generate. DO NOT EDIT.
+                package lib.covered
+
+                # The API groups that other templates judge.
+                groups := {
+                  "",
+                  "autoscaling.internal.knative.dev",
+                  "core.gardener.cloud",
+                  "gardenlet.config.gardener.cloud",
+                  "lifecycle.k8s.io",
+                  "seedmanagement.gardener.cloud",
+                  "serving.knative.dev",
+                }
               - |
                 # Asks the provider about the object under review and turns its verdict into violations.
                 #

@@ -6,6 +6,7 @@ metadata:
   annotations:
     metadata.gatekeeper.sh/title: "Evictions"
     description: "Judges Evictions and EvictionRequests of lifecycle.k8s.io, and finds hand-overs that are stuck."
+    fieldgate.dev/provider: "fieldgate"
 spec:
   crd:
     spec:
@@ -50,7 +51,8 @@ spec:
               description: Whether warnings are violations too. The default is false.
               type: boolean
             unknownFields:
-              description: What a field is that the schema does not have. The default is warn.
+              description: What a field is that the schema does not have. The default is warn,
+                and error in a manifest.
               enum:
               - error
               - warn

@@ -6,6 +6,7 @@ metadata:
   annotations:
     metadata.gatekeeper.sh/title: "gardenlet configuration"
     description: "Judges gardenlet configuration wherever it lives, and Seeds."
+    fieldgate.dev/provider: "fieldgate"
 spec:
   crd:
     spec:
@@ -44,7 +45,8 @@ spec:
               description: Whether warnings are violations too. The default is false.
               type: boolean
             unknownFields:
-              description: What a field is that the schema does not have. The default is warn.
+              description: What a field is that the schema does not have. The default is warn,
+                and error in a manifest.
               enum:
               - error
               - warn

@@ -6,6 +6,7 @@ metadata:
   annotations:
     metadata.gatekeeper.sh/title: "Gardener Shoots"
     description: "Judges Gardener Shoots and the Shoot templates of ManagedSeedSets."
+    fieldgate.dev/provider: "fieldgate"
 spec:
   crd:
     spec:
@@ -53,7 +54,8 @@ spec:
               description: Whether warnings are violations too. The default is false.
               type: boolean
             unknownFields:
-              description: What a field is that the schema does not have. The default is warn.
+              description: What a field is that the schema does not have. The default is warn,
+                and error in a manifest.
               enum:
               - error
               - warn

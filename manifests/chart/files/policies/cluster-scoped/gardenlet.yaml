@@ -19,10 +19,10 @@ spec:
       matchLabels:
         fieldgate.dev/enforce: warn
     kinds:
-      - apiGroups: ["core.gardener.cloud"]
-        kinds: ["Seed"]
       - apiGroups: ["gardenlet.config.gardener.cloud"]
         kinds: ["GardenletConfiguration"]
+      - apiGroups: ["core.gardener.cloud"]
+        kinds: ["Seed"]
 ---
 apiVersion: constraints.gatekeeper.sh/v1beta1
 kind: FieldgateGardenlet
@@ -42,7 +42,7 @@ spec:
       matchLabels:
         fieldgate.dev/enforce: deny
     kinds:
-      - apiGroups: ["core.gardener.cloud"]
-        kinds: ["Seed"]
       - apiGroups: ["gardenlet.config.gardener.cloud"]
         kinds: ["GardenletConfiguration"]
+      - apiGroups: ["core.gardener.cloud"]
+        kinds: ["Seed"]
