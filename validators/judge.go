@@ -91,6 +91,9 @@ func (s *Set) prepare(review Review) (Check, error) {
 		scanned:     object,
 		oddQuantity: object.OddQuantity,
 	}
+	if review.World != nil {
+		c.pins.worlds.today = review.World
+	}
 	c.values, c.parsed = object.Values, new(parsedTexts)
 	if review.Operation == Update {
 		old, oldKind, err := readObject(review.OldObject)

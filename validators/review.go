@@ -35,6 +35,8 @@ type Review struct {
 	Parameters json.RawMessage `json:"parameters,omitempty"`
 	// Planned says to judge by related objects as they will be after the planned change.
 	Planned bool `json:"-"`
+	// World, if set, has today's related objects in place of the set's.
+	World World `json:"-"`
 }
 
 func (r Review) wellFormed() error {

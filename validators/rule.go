@@ -56,6 +56,9 @@ type Example struct {
 	Parameters string
 	// Base is the object to change, in YAML. Empty means the validator's sample.
 	Base string
+	// With has the related objects, as YAML documents. Any other object of their kinds is
+	// absent, and other kinds are not loaded.
+	With string
 }
 
 // Submission is how an example reaches the validator.

@@ -90,7 +90,7 @@ func (f fault) isUpdate() bool { return f.review.Operation == validators.Update 
 func (f fault) staysOld(second fault) bool { return !f.isUpdate() && second.showsInUpdate }
 
 func (f fault) combinesWith(second fault) bool {
-	if f.rule == second.rule || f.Base != second.Base || (f.Parameters != "" && f.Parameters != second.Parameters) {
+	if f.rule == second.rule || f.Base != second.Base || (f.With != "" && f.With != second.With) || (f.Parameters != "" && f.Parameters != second.Parameters) {
 		return false
 	}
 	for _, edit := range slices.Concat(f.before, f.change) {

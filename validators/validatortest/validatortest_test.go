@@ -2,6 +2,7 @@ package validatortest
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -125,4 +126,50 @@ func TestIndependenceFindsAnEarlyReturn(t *testing.T) {
 	Independence(t, hasty, excuse)
 	wantFailure(t, "kiln/cone hides kiln/fuel", func(t testing.TB) { Independence(t, hasty) })
 	wantFailure(t, "does not hide it", func(t testing.TB) { Independence(t, kiln{}, excuse) })
+}
+
+var (
+	clays = validators.Relate(validators.Need{GroupVersionKind: schema.GroupVersionKind{Version: "v1", Kind: "Clay"}, Resource: "clays"},
+		func(object json.RawMessage) (validators.Entry[bool], error) {
+			var clay metav1.PartialObjectMetadata
+			err := json.Unmarshal(object, &clay)
+			return validators.Entry[bool]{Key: clay.Name}, err
+		})
+	twoClays = `
+		{apiVersion: v1, kind: Clay, metadata: {name: red}}
+		---
+		{apiVersion: v1, kind: Clay, metadata: {name: white}}`
+	ruleClay = &validators.Rule{
+		ID: "potter/clay", Summary: "The clay exists.",
+		Refuses: []validators.Example{{With: twoClays, Change: "clay: blue", Field: "clay"}},
+		Accepts: []validators.Example{{With: twoClays}, {With: twoClays, Change: "clay: white"}, {Change: "clay: blue"}},
+	}
+)
+
+// potter looks objects up.
+type potter struct{ kiln }
+
+func (potter) Describe() validators.Description {
+	return validators.Description{
+		Name: "potter", Rules: []*validators.Rule{ruleClay}, Needs: []*validators.Need{clays.Need}, PartialTypes: true,
+		Sample: "{apiVersion: example.com/v1, kind: Pot, clay: red}", SampleTextField: "clay",
+	}
+}
+
+func (potter) Validate(_ context.Context, c *validators.Check) error {
+	var pot struct {
+		Clay string `json:"clay"`
+	}
+	err := c.Decode(&pot)
+	if _, presence := clays.Lookup(c, pot.Clay); presence == validators.Absent {
+		c.Invalid(ruleClay, field.NewPath("clay"), "must name a Clay")
+	}
+	return err
+}
+
+func TestExamplesCarryRelatedObjects(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv(updateVariable, "1")
+	Examples(t, potter{})
+	Properties(t, potter{}, Reviews(t, potter{}))
 }

@@ -24,6 +24,11 @@ func Review(d validators.Description, rule *validators.Rule, e validators.Exampl
 	if review.Object, err = Apply(base, e.Before, e.Change); err != nil {
 		return review, err
 	}
+	if e.With != "" {
+		if review.World, err = World(d.Needs, e.With); err != nil {
+			return review, fmt.Errorf("related objects: %w", err)
+		}
+	}
 	switch e.As {
 	case validators.AsCreate:
 	case validators.AsManifest:

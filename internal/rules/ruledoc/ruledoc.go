@@ -106,8 +106,12 @@ func show(e validators.Example) *Example {
 	if e.As == validators.AsUpdate || e.As == validators.AsStatusUpdate {
 		before.caption = "The old object has:"
 	}
+	with := part{"With these related objects:", e.With}
+	if e.With != "" {
+		with.text = example.Dedent(e.With) + "\n---"
+	}
 	var lines []string
-	for _, p := range []part{{"In place of the sample:", e.Base}, {"With the parameters:", e.Parameters}, before, change} {
+	for _, p := range []part{with, {"In place of the sample:", e.Base}, {"With the parameters:", e.Parameters}, before, change} {
 		if p.text == "" {
 			continue
 		}
