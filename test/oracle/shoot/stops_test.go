@@ -165,13 +165,21 @@ func (s stop) hides(err *field.Error, finding validators.Finding) bool {
 	if (s.kind != "" && err.Type != s.kind) || !slices.Contains(strings.Fields(s.rules), strings.TrimPrefix(finding.Rule, "shoot/")) {
 		return false
 	}
-	matches := func(pattern, text string) bool { return regexp.MustCompile("(?s)" + pattern).MatchString(text) }
 	self := strings.TrimPrefix(err.Field, templatePrefix)
 	parent := self[:max(strings.LastIndex(self, "."), 0)]
 	below := strings.NewReplacer("SELF", regexp.QuoteMeta(self), "PARENT", regexp.QuoteMeta(parent)).Replace(s.below)
 	// A recorded case has no details.
 	return matches("^("+s.at+")$", self) && (err.Detail == "" || matches(s.detail, err.Detail)) &&
 		matches("^("+below+`)($|[.\[])`, strings.TrimPrefix(finding.Field, templatePrefix))
+}
+
+var compiled = map[string]*regexp.Regexp{}
+
+func matches(pattern, text string) bool {
+	if compiled[pattern] == nil {
+		compiled[pattern] = regexp.MustCompile("(?s)" + pattern)
+	}
+	return compiled[pattern].MatchString(text)
 }
 
 // Upstream writes some map keys after a dot even if they have dots.
@@ -181,15 +189,22 @@ var dotted = strings.NewReplacer("[", ".", "]", "")
 // a stop hid from upstream. It calls use with the reason of each row that it needed.
 func reconcile(m mutant, verdict validators.Verdict, upstream field.ErrorList, speller *compare.Speller, use func(reason string)) (validators.Verdict, field.ErrorList) {
 	placed := relocate(m, upstream, use)
+	shared := map[string]bool{}
+	for _, err := range placed {
+		shared[dotted.Replace(speller.Correct(err.Field))+string(err.Type)] = true
+	}
+	// A stop may be known by its error as Gardener gives it, or at its real place.
+	var errs field.ErrorList
+	for _, err := range slices.Concat(upstream, placed) {
+		errs = append(errs, &field.Error{Type: err.Type, Field: speller.Correct(err.Field), Detail: err.Detail})
+	}
 	verdict.Errors = slices.DeleteFunc(slices.Clone(verdict.Errors), func(finding validators.Finding) bool {
-		if slices.ContainsFunc(placed, func(err *field.Error) bool {
-			return err.Type == finding.Type && dotted.Replace(speller.Correct(err.Field)) == dotted.Replace(finding.Field)
-		}) {
+		if shared[dotted.Replace(finding.Field)+string(finding.Type)] {
 			return false
 		}
 		for _, row := range stops {
-			for _, err := range slices.Concat(upstream, placed) {
-				if row.hides(&field.Error{Type: err.Type, Field: speller.Correct(err.Field), Detail: err.Detail}, finding) {
+			for _, err := range errs {
+				if row.hides(err, finding) {
 					use(row.reason)
 					return true
 				}

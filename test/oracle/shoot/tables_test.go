@@ -78,11 +78,12 @@ func TestEveryTableEntry(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
+				verdict, errs := reconcile(m, set.Review(t.Context(), m.review(t)), errs, speller, func(string) {})
 				var want []validators.Finding
 				for _, err := range errs {
 					want = append(want, validators.Finding{Field: speller.Correct(err.Field), Type: err.Type})
 				}
-				if diff := cmp.Diff(ruletest.Places(set.Review(t.Context(), m.review(t)).Errors), ruletest.Places(want)); diff != "" {
+				if diff := cmp.Diff(ruletest.Places(verdict.Errors), ruletest.Places(want)); diff != "" {
 					t.Errorf("%s on 1.%d with all set to %t (-ours +theirs):\n%s", sample, minor, enabled, diff)
 				}
 			}
