@@ -88,9 +88,6 @@ func (j *job) charge(ctx context.Context, values int) {
 			j.cancel(errNoMemory)
 			return
 		}
-		if j.reserved <= manyValues && j.values > manyValues {
-			eagerGC.begin()
-		}
 		j.reserved = j.values
 	}
 	if wanted != j.pool {
@@ -174,9 +171,6 @@ func (j *job) leavePool() {
 func (j *job) finish() {
 	j.charging.Lock()
 	defer j.charging.Unlock()
-	if j.reserved > manyValues {
-		eagerGC.end()
-	}
 	if j.finished = true; j.reserved > 0 {
 		j.pools.heavy.values.Release(int64(j.reserved))
 	}

@@ -44,6 +44,7 @@ reloaded when their files change, and count for constraints with crds: candidate
 				return err
 			}
 			options.Logger.Info("starting", "version", version, "cluster", options.Cluster != nil)
+			collectGarbageByHeapSize(command.Context())
 			return serve.Run(command.Context(), options)
 		},
 	}
