@@ -224,6 +224,7 @@ func (c *Check) add(finding Finding, at, message string) {
 		return
 	}
 	c.report.roomFor(&finding).take(len(at) + len(message))
+	c.payFor(len(at) + len(message))
 	switch {
 	case c.entry != nil:
 		finding.Entry = identity.Entry(*c.entry)

@@ -3,6 +3,7 @@ package validators
 import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/fieldgate/fieldgate/internal/object/budget"
 	"github.com/fieldgate/fieldgate/internal/object/identity"
 )
 
@@ -56,6 +57,15 @@ func (r *report) roomFor(finding *Finding) *room {
 		return &r.forRatcheted
 	default:
 		return &r.forOtherWarnings
+	}
+}
+
+// payFor counts a finding as values that take about as long, so that a small object with
+// very many faults, or very long paths, is not taken for an ordinary one.
+func (c *Check) payFor(findingBytes int) {
+	const valuesPerFinding, bytesPerValue = 20, 32
+	if budget.Charge(c.ctx, valuesPerFinding+findingBytes/bytesPerValue) != nil {
+		c.StopIfLate()
 	}
 }
 

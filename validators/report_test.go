@@ -106,7 +106,7 @@ func TestAnEmbeddedDocumentIsPaidForOnce(t *testing.T) {
 		c.Invalid(anyRule, field.NewPath("spec", "fuel", "b").Index(7), "no")
 	}).Review(budget.With(t.Context(), func(values int) { charged += values }),
 		ruletest.Unchanged(ruletest.JSON(t, oven.Sample, fmt.Sprintf("spec.fuel: %q", text))))
-	if got := outline(verdict); got != "invalid any@spec.fuel.b[7]*" || charged != 101*101+2 {
+	if got := outline(verdict); got != "invalid any@spec.fuel.b[7]*" || charged != 101*101+2+2*20 { // The finding costs 20 in each run.
 		t.Errorf("got %q, for %d values", got, charged)
 	}
 }
@@ -161,6 +161,24 @@ func TestAMisplacedFieldIsToldWhereItBelongs(t *testing.T) {
 	} {
 		if got := judge(t, create(t, change, "")).Warnings[0].Message; got != "unknown field; "+want {
 			t.Errorf("%s: got %q", change, got)
+		}
+	}
+}
+
+func TestManyOrLongFindingsMakeAReviewHeavy(t *testing.T) {
+	const heavy = 10_000
+	for _, test := range []struct {
+		findings, keyBytes int
+		isHeavy            bool
+	}{{100, 100, false}, {600, 1, true}, {12, 32 << 10, true}} {
+		charged := 0
+		stubSet(t, func(c *validators.Check) {
+			for i := range test.findings {
+				c.Invalid(anyRule, field.NewPath(strings.Repeat("k", test.keyBytes)).Index(i), "no")
+			}
+		}).Review(budget.With(t.Context(), func(values int) { charged += values }), create(t, "", ""))
+		if charged > heavy != test.isHeavy {
+			t.Errorf("%+v: charged %d values", test, charged)
 		}
 	}
 }
