@@ -107,7 +107,7 @@ func (c *Check) ReportErrors(rule *Rule, errs ...*field.Error) {
 	for _, err := range errs {
 		finding, wanted := c.start(rule, err.Type)
 		if !wanted {
-			return
+			continue
 		}
 		at := err.Field
 		if at == "<nil>" {

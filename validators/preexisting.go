@@ -15,6 +15,13 @@ func markPreexisting(ctx context.Context, found, before *report) error {
 		return nil
 	}
 	pairing := identity.Pair(found.object, before.object)
+	if found.truncated() && found.repeats(before) {
+		if _, unchanged := pairing.Counterpart("", ""); unchanged {
+			markAll(found.errors)
+			markAll(found.warnings)
+			return ctx.Err()
+		}
+	}
 	mark := func(findings, old []Finding) {
 		type fault struct {
 			rule, entry, clause string
@@ -39,4 +46,38 @@ func markPreexisting(ctx context.Context, found, before *report) error {
 	mark(found.errors, before.errors)
 	mark(found.warnings, slices.Concat(before.warnings, before.errors))
 	return ctx.Err()
+}
+
+func markAll(findings []Finding) {
+	for i := range findings {
+		findings[i].Preexisting = true
+	}
+}
+
+// sortOfFault is what is known of a finding whose path was never written.
+type sortOfFault struct {
+	rule, clause string
+	kind         field.ErrorType
+	isError      bool
+}
+
+func (r *report) count(f Finding) {
+	if r.reported == nil {
+		r.reported = map[sortOfFault]int{}
+	}
+	if !f.Preexisting {
+		// What an update ratchets is an error of the stored object.
+		r.reported[sortOfFault{f.Rule, f.Fingerprint, f.Type, f.Severity == SeverityError || f.Ratcheted}]++
+	}
+}
+
+// repeats says whether the old object has as many faults of each sort. If the object is
+// the same too, the update itself has brought none.
+func (r *report) repeats(before *report) bool {
+	for sort, count := range r.reported {
+		if before.reported[sort] != count {
+			return false
+		}
+	}
+	return true
 }

@@ -22,6 +22,8 @@ type report struct {
 	mistyped                                  mistypedFields
 	listKeys                                  func(list string) []string
 	embedded, oldEmbedded                     embeddedDocuments
+	// reported counts every finding, those beyond the room too.
+	reported map[sortOfFault]int
 	// failure is why the object could not be checked, whatever the validator returns.
 	failure error
 	// object is set at the end, if there are findings.
@@ -74,11 +76,12 @@ func (r *report) truncated() bool {
 }
 
 // leftOut is the type of the finding that stands for those beyond the room. Any of them
-// could be new, so it is never preexisting.
+// could be new, unless the object is unchanged.
 const leftOut field.ErrorType = "FindingsLeftOut"
 
 // hasRoomFor notes the first finding of each sort that it turns away.
 func (r *report) hasRoomFor(finding Finding) bool {
+	r.count(finding)
 	room := r.roomFor(&finding)
 	if room.isFull() && !room.overflowed {
 		room.overflowed = true

@@ -51,13 +51,33 @@ func TestOneSortOfFindingDoesNotHideAnother(t *testing.T) {
 	}
 }
 
-func TestFindingsThatWereLeftOutCountAsNew(t *testing.T) {
-	for trays, wantNew := range map[int]int{1000: 0, 1001: 1} {
-		object := ruletest.JSON(t, oven.Sample, "spec.trays: ["+strings.Repeat("{loaves: 13},", trays)+"]")
-		verdict := judge(t, ruletest.Unchanged(object))
-		if got := len(verdict.Errors) - strings.Count(outline(verdict), "*"); got != wantNew || verdict.Truncated != (wantNew > 0) {
-			t.Errorf("%d old errors: %d are new, truncated: %t", trays, got, verdict.Truncated)
+func TestFindingsThatWereLeftOutCountAsNewIfAnythingChanged(t *testing.T) {
+	for _, test := range []struct {
+		trays   int
+		change  string
+		wantNew int
+	}{{1000, "metadata.labels: {a: b}", 0}, {1001, "metadata.labels: {a: b}", 1}, {1001, "spec.trays[1000].loaves: 14", 1}, {1001, "", 0}} {
+		trays := "spec.trays: [" + strings.Repeat("{loaves: 13},", test.trays) + "]"
+		review := ruletest.Unchanged(ruletest.JSON(t, oven.Sample, trays))
+		review.Object = ruletest.JSON(t, oven.Sample, trays, test.change)
+		verdict := judge(t, review)
+		if got := len(verdict.Errors) - strings.Count(outline(verdict), "*"); got != test.wantNew || verdict.Truncated != (test.trays > 1000) {
+			t.Errorf("%+v: %d errors are new, truncated: %t", test, got, verdict.Truncated)
 		}
+	}
+}
+
+func TestAFaultOfTheUpdateItselfDoesNotHideAmongOldOnes(t *testing.T) {
+	verdict := stubSet(t, func(c *validators.Check) {
+		for i := range 1500 {
+			c.Invalid(anyRule, field.NewPath("a").Index(i), "no")
+		}
+		if c.Operation == validators.Update {
+			c.ReportErrors(anyRule, field.Invalid(field.NewPath("b"), "", "not in an update"))
+		}
+	}).Review(t.Context(), ruletest.Unchanged(ruletest.JSON(t, oven.Sample)))
+	if old := strings.Count(outline(verdict), "*"); old == len(verdict.Errors) {
+		t.Errorf("all %d errors are preexisting", old)
 	}
 }
 

@@ -31,7 +31,8 @@ type Verdict struct {
 	Warnings []Finding `json:"warnings"`
 	// Truncated says that findings were left out. Of each validator, a Set keeps 1,000
 	// errors, 1,000 ratcheted warnings and 1,000 others, or fewer if their paths are very
-	// long. For the rest of each sort it adds one finding that is never preexisting.
+	// long. For the rest of each sort it adds one finding, which is preexisting only
+	// if the update changes nothing.
 	Truncated bool `json:"truncated"`
 	// Validators names those that were asked and did not skip the object.
 	Validators []string `json:"-"`
