@@ -36,7 +36,7 @@ func all(options Options) []validators.Validator {
 	}
 	return append([]validators.Validator{
 		eviction.New(options.Now),
-		shoot.New(),
+		shoot.NewAt(options.Now),
 		gardenlet.New(),
 		customresource.New(cmp.Or(options.CRDs, customresource.NewCatalog()), options.CandidateCRDs),
 		knative.New(options.Knative),

@@ -69,6 +69,7 @@ reloaded when their files change, and count for constraints with crds: candidate
 
 	options.Register(flags)
 	flags.BoolVar(&options.WatchCRDs, "watch-crds", true, "follow the cluster's CRDs")
+	flags.BoolVar(&options.WatchLandscape, "watch-landscape", false, "follow Gardener's CloudProfiles, NamespacedCloudProfiles, Seeds and Projects")
 	flags.StringVar(&options.KnativeNamespace, "knative-namespace", knative.Namespace, "follow Knative Serving's ConfigMaps in this `namespace`; empty for none")
 
 	flags.DurationVar(&options.Limits.Deadline, "deadline", provider.DefaultDeadline, "longest time to answer a request; keep it under the Provider's timeout")

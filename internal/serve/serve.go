@@ -36,6 +36,7 @@ type Options struct {
 	Set *validators.Set
 	world.Paths
 	WatchCRDs        bool
+	WatchLandscape   bool
 	KnativeNamespace string
 
 	// Cluster is nil if none is to be contacted.

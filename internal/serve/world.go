@@ -30,7 +30,7 @@ func (s *server) followWorld(ctx context.Context, w *world.World) error {
 	if err != nil {
 		return err
 	}
-	s.watches, err = client.Follow(ctx, w, cluster.Filling{KnativeNamespace: s.KnativeNamespace, WithoutCRDs: !s.WatchCRDs}, s.Logger)
+	s.watches, err = client.Follow(ctx, w, cluster.Filling{KnativeNamespace: s.KnativeNamespace, WithoutCRDs: !s.WatchCRDs, WithoutLandscape: !s.WatchLandscape}, s.Logger)
 	s.Limits.Collectors = append(s.Limits.Collectors, ages(s.watches)...)
 	return err
 }

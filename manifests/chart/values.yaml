@@ -27,6 +27,9 @@ validators:
     parameters: {}
   shoot:
     enabled: true
+    # Lets the provider read CloudProfiles, NamespacedCloudProfiles, Seeds and Projects,
+    # and judge Shoots by them.
+    watchLandscape: false
     parameters: {}
 
 # Never warned or denied, whatever their labels. The release's namespace and

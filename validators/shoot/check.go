@@ -1,6 +1,8 @@
 package shoot
 
 import (
+	"time"
+
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -27,6 +29,9 @@ type check struct {
 	// version is the one to judge by: the target, or else the Shoot's own.
 	version        version
 	inPlaceEnabled bool
+
+	today time.Time
+	surroundings
 
 	// now and atMaintenance are the two operation annotations.
 	now, atMaintenance request

@@ -12,6 +12,7 @@ func (c *check) prepare() {
 	if c.Manifest {
 		c.fillManifest()
 	}
+	c.lookAround()
 	c.chooseVersion()
 	switch c.Operation {
 	case validators.Create:

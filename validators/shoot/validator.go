@@ -1,5 +1,5 @@
 // Package shoot judges Gardener Shoots, and the Shoot template of a
-// ManagedSeedSet, as Gardener's API server does before it looks up other objects.
+// ManagedSeedSet, as Gardener's API server does.
 package shoot
 
 import (
@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -16,6 +17,7 @@ import (
 	"github.com/fieldgate/fieldgate/internal/text/suggest"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/internal/gardener"
+	"github.com/fieldgate/fieldgate/validators/internal/landscape"
 	"github.com/fieldgate/fieldgate/validators/internal/metadata"
 )
 
@@ -37,11 +39,17 @@ type validator struct {
 	tables        func() *tables
 	gardenerGates func() map[string]gardener.Gate
 	timeZones     timeZones
+	clock         func() time.Time
 }
 
 // New returns the validator named "shoot".
 func New() validators.Validator {
-	return &validator{tables: sync.OnceValue(readTables), gardenerGates: sync.OnceValue(gardener.Gates)}
+	return NewAt(time.Now)
+}
+
+// NewAt is New with the clock that says which versions have expired.
+func NewAt(now func() time.Time) validators.Validator {
+	return &validator{tables: sync.OnceValue(readTables), gardenerGates: sync.OnceValue(gardener.Gates), clock: now}
 }
 
 func (*validator) Describe() validators.Description {
@@ -49,6 +57,7 @@ func (*validator) Describe() validators.Description {
 		Name:            "shoot",
 		Summary:         "Gardener Shoots, and the Shoot template of a ManagedSeedSet",
 		Kinds:           kinds,
+		Needs:           landscape.Needs(),
 		TypedParameters: parameters,
 		Parameters:      parameters.Names(),
 		// The scheduler assigns a seed through binding, which is judged as any update.
@@ -70,7 +79,7 @@ func (*validator) Claim(kind schema.GroupVersionKind) validators.Claim {
 }
 
 func (v *validator) Validate(_ context.Context, review *validators.Check) error {
-	c := &check{Check: review, validator: v}
+	c := &check{Check: review, validator: v, today: v.clock()}
 	if err := c.readParameters(); err != nil {
 		return err
 	}

@@ -27,6 +27,8 @@ type Filling struct {
 	KnativeNamespace string
 	// WithoutCRDs leaves the CRDs unread.
 	WithoutCRDs bool
+	// WithoutLandscape leaves unread what Shoots are judged by.
+	WithoutLandscape bool
 	// LeftAlone, if set, names the groups whose CRDs count only if they have a
 	// candidate or Validator is set.
 	LeftAlone func(group string) bool
@@ -37,6 +39,9 @@ type wanted struct {
 	need      *validators.Need
 	resource  Resource
 	namespace string
+	// optional objects stay not loaded if the kind is not served, or may not be listed.
+	// A project's member can audit its Shoots without the right to read the whole garden.
+	optional bool
 }
 
 // wants lists the needs of the validators for which counts is true.
@@ -44,11 +49,11 @@ func (f Filling) wants(set *validators.Set, counts func(validator string, need *
 	var all []wanted
 	for _, d := range set.Describe() {
 		for _, need := range d.Needs {
-			want := wanted{need, Resource{GroupVersionKind: need.GroupVersionKind, Plural: need.Resource}, need.Namespace}
+			want := wanted{need, Resource{GroupVersionKind: need.GroupVersionKind, Plural: need.Resource}, need.Namespace, d.Name == "shoot"}
 			if d.Name == "knative" {
 				want.namespace = f.KnativeNamespace
 			}
-			if d.Name == "knative" && want.namespace == "" || f.WithoutCRDs && want.resource == CRDs {
+			if d.Name == "knative" && want.namespace == "" || f.WithoutCRDs && want.resource == CRDs || f.WithoutLandscape && d.Name == "shoot" {
 				continue
 			}
 			if (f.Validator == "" || f.Validator == d.Name) && counts(d.Name, need) && !slices.Contains(all, want) {
@@ -75,8 +80,16 @@ func (f Filling) wantsAmong(set *validators.Set, served []Resource) []wanted {
 func (c *Client) Fill(ctx context.Context, w *world.World, served []Resource, filling Filling) []world.Fault {
 	var faults []world.Fault
 	for _, want := range filling.wantsAmong(w.Set(), served) {
+		if want.optional && !slices.ContainsFunc(served, func(kind Resource) bool { return kind.GroupKind() == want.need.GroupKind() }) {
+			continue
+		}
 		store, complete := w.Cluster(want.need), true
 		for o, err := range c.related(ctx, want) {
+			if want.optional && apierrors.IsForbidden(err) {
+				w.Warn(want.need.Kind, "objects", []string{"you may not list them, so only those in files count"})
+				complete = false
+				continue
+			}
 			if err != nil {
 				faults, complete = append(faults, want.fault(o, err)), false
 				continue

@@ -54,6 +54,9 @@ spec:
             - --status-webhook=fieldgate-status
             {{- end }}
             - --watch-crds={{ .Values.validators.customresource.enabled }}
+            {{- if and .Values.validators.shoot.enabled .Values.validators.shoot.watchLandscape }}
+            - --watch-landscape
+            {{- end }}
             - --candidate-crds=/etc/fieldgate/candidate-crds
             - --knative-namespace={{ if .Values.validators.knative.enabled }}{{ .Values.validators.knative.namespace }}{{ end }}
             # Time for every node to take the pod out of the Service.

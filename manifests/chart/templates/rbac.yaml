@@ -26,6 +26,11 @@ rules:
     resources: [customresourcedefinitions]
     verbs: [get, list, watch]
   {{- end }}
+  {{- if and .Values.validators.shoot.enabled .Values.validators.shoot.watchLandscape }}
+  - apiGroups: [core.gardener.cloud]
+    resources: [cloudprofiles, namespacedcloudprofiles, seeds, projects]
+    verbs: [get, list, watch]
+  {{- end }}
   {{- if .Values.validators.knative.enabled }}
   # Not a Role, because Knative's namespace may not exist.
   - apiGroups: [""]
