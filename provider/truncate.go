@@ -34,6 +34,13 @@ func truncate(verdict validators.Verdict) validators.Verdict {
 		verdict.Warnings = slices.Concat(take(ratcheted, 1), take(newWarnings, 1), take(oldWarnings, 0))
 	}
 	verdict.Errors, verdict.Warnings = withShortFields(verdict.Errors), withShortFields(verdict.Warnings)
+	// Waived findings have their own room, so that they push out none that counts.
+	verdict.Truncated = verdict.Truncated || len(verdict.Waived) > maxFindings
+	verdict.Waived = slices.Clone(verdict.Waived[:min(len(verdict.Waived), maxFindings)])
+	for i := range verdict.Waived {
+		waived := &verdict.Waived[i]
+		waived.Field, waived.Reason = short(waived.Field), short(waived.Reason)
+	}
 	return verdict
 }
 
@@ -52,12 +59,17 @@ func partition(findings []validators.Finding, test func(validators.Finding) bool
 
 // withShortFields keeps one long map key from being repeated in every finding below it.
 func withShortFields(findings []validators.Finding) []validators.Finding {
-	short := make([]validators.Finding, len(findings))
+	shortened := make([]validators.Finding, len(findings))
 	for i, finding := range findings {
-		if len(finding.Field) > maxFieldBytes {
-			finding.Field = printable.Line(finding.Field, maxFieldBytes)
-		}
-		short[i] = finding
+		finding.Field = short(finding.Field)
+		shortened[i] = finding
 	}
-	return short
+	return shortened
+}
+
+func short(text string) string {
+	if len(text) > maxFieldBytes {
+		return printable.Line(text, maxFieldBytes)
+	}
+	return text
 }

@@ -42,6 +42,7 @@ type Check struct {
 	parameters *parameters
 	report     *report
 	pins       *pins
+	waivers    func() *objectWaivers
 	scanned    jsonscan.Document
 	// oddQuantity says that some text would be too costly to parse as a quantity.
 	oddQuantity bool
@@ -51,6 +52,7 @@ type Check struct {
 
 	// These make a view.
 	lenient, preexisting, ratcheted bool
+	unwaivable                      bool
 	entry                           *string
 	clause                          string
 }
@@ -129,6 +131,7 @@ func plainWords(kind field.ErrorType) string {
 }
 
 // Applies says whether the rule's findings would be kept, to spare costly work.
+// A waiver may still cover them; see [Check.Enforces].
 func (c *Check) Applies(rule *Rule) bool {
 	c.StopIfLate()
 	return c.Profile.includes(rule.Profile) && !c.parameters.exempts(rule.ID)
@@ -236,4 +239,7 @@ func (c *Check) add(finding Finding, at, message string) {
 	}
 	finding.Field, finding.Message = at, printable.Line(message, maxMessageBytes)
 	c.report.keep(finding)
+	if c.unwaivable {
+		c.report.markUnwaivable(finding)
+	}
 }

@@ -22,6 +22,7 @@ func (s *Set) Review(ctx context.Context, review Review) Verdict {
 	if err != nil {
 		return withoutFindings(Unchecked, printable.Line(err.Error(), maxMessageBytes))
 	}
+	request.waivers = waiversFor(ctx, request)
 
 	verdict := withoutFindings(Valid, "")
 	var failures []string
@@ -36,6 +37,7 @@ func (s *Set) Review(ctx context.Context, review Review) Verdict {
 			continue
 		}
 		setFingerprints(found.object, found.errors, found.warnings)
+		verdict.Waived = append(verdict.Waived, m.waive(&request, found)...)
 		verdict.Truncated = verdict.Truncated || found.truncated()
 		verdict.Errors = append(verdict.Errors, found.errors...)
 		verdict.Warnings = append(verdict.Warnings, found.warnings...)
@@ -70,7 +72,7 @@ func (s *Set) prepare(review Review) (Check, error) {
 		}
 		asked = s.members[i : i+1]
 	}
-	parameters, err := s.parseParameters(review.Parameters, asked)
+	parameters, err := s.parametersOf(review, asked)
 	if err != nil {
 		return Check{}, err
 	}

@@ -60,7 +60,7 @@ func (c *Check) knowsVersion() (bool, error) {
 	if !c.refusesUnrecognised() || !c.Applies(c.member.apiVersion) {
 		return false, fmt.Errorf("cannot judge a %s of %s; the only known version is %s", c.Kind.Kind, c.Kind.GroupVersion(), declared.GroupVersion())
 	}
-	c.NotSupported(c.member.apiVersion, field.NewPath("apiVersion"), "must be %s", declared.GroupVersion())
+	c.Unwaivable().NotSupported(c.member.apiVersion, field.NewPath("apiVersion"), "must be %s", declared.GroupVersion())
 	return false, nil
 }
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/fieldgate/fieldgate/internal/text/suggest"
 )
 
 // Parameter declares a review parameter. A Set refuses a review whose value does not fit
@@ -21,6 +23,10 @@ type Parameter struct {
 	Choices []string
 	// Min and Max, if set, bound an IntegerParameter.
 	Min, Max *int64
+	// Fields are those that each item of an ObjectListParameter may have.
+	Fields Parameters
+	// Required is for one of the Fields that every item must have.
+	Required bool
 }
 
 // ParameterType is the JSON type of a parameter's value.
@@ -34,6 +40,7 @@ const (
 	TextListParameter   ParameterType = "list of text"
 	TextMapParameter    ParameterType = "map of text"
 	BooleanMapParameter ParameterType = "map of booleans"
+	ObjectListParameter ParameterType = "list of objects"
 )
 
 // Parameters are all the parameters of one validator.
@@ -72,10 +79,11 @@ var commonParameters = Parameters{
 		Choices: []string{string(refuseUnknown), string(warnOfUnknown), string(ignoreUnknown)},
 		Summary: "What a field is that the schema does not have. The default is warn, and error in a manifest.",
 	},
+	waiversParameter,
 }
 
 var parameterTypes = []ParameterType{
-	TextParameter, IntegerParameter, BooleanParameter, TextListParameter, TextMapParameter, BooleanMapParameter,
+	TextParameter, IntegerParameter, BooleanParameter, TextListParameter, TextMapParameter, BooleanMapParameter, ObjectListParameter,
 }
 
 // checkDeclarations refuses parameters that no review could give. All validators
@@ -87,6 +95,8 @@ func (parameters Parameters) checkDeclarations(others Parameters) error {
 			return fmt.Errorf("the parameter name %q must be one word, such as maxReplicas", p.Name)
 		case !slices.Contains(parameterTypes, p.Type):
 			return fmt.Errorf("the parameter %s has the unknown type %q", p.Name, p.Type)
+		case slices.ContainsFunc(p.Fields, func(f Parameter) bool { return !slices.Contains(parameterTypes, f.Type) }):
+			return fmt.Errorf("a field of the parameter %s has an unknown type", p.Name)
 		case slices.Contains(commonParameters.Names(), p.Name):
 			return fmt.Errorf("the parameter %s is one that every validator has", p.Name)
 		case slices.ContainsFunc(others, func(other Parameter) bool { return other.Name == p.Name && other.Type != p.Type }):
@@ -109,7 +119,9 @@ func (p Parameter) conform(at *field.Path, value json.RawMessage) (json.RawMessa
 		}
 		return value, nil
 	case TextListParameter:
-		return Parameter{Type: TextParameter}.conformItems(at, value)
+		return conformItems(at, value, Parameter{Type: TextParameter}.conform)
+	case ObjectListParameter:
+		return conformItems(at, value, p.Fields.conform)
 	case TextMapParameter:
 		return Parameter{Type: TextParameter}.conformEntries(at, value)
 	default:
@@ -152,17 +164,41 @@ func (p Parameter) checkInteger(at *field.Path, value json.RawMessage) error {
 	return nil
 }
 
-func (p Parameter) conformItems(at *field.Path, list json.RawMessage) (_ json.RawMessage, err error) {
+func conformItems(at *field.Path, list json.RawMessage, conform func(*field.Path, json.RawMessage) (json.RawMessage, error)) (_ json.RawMessage, err error) {
 	var items []json.RawMessage
 	if json.Unmarshal(list, &items) != nil {
 		return nil, fmt.Errorf("%s must be a list", at)
 	}
 	for i, item := range items {
-		if items[i], err = p.conform(at.Index(i), item); err != nil {
+		if items[i], err = conform(at.Index(i), item); err != nil {
 			return nil, err
 		}
 	}
 	return json.Marshal(items)
+}
+
+// conform is that of an object whose fields are the parameters.
+func (parameters Parameters) conform(at *field.Path, object json.RawMessage) (_ json.RawMessage, err error) {
+	var entries map[string]json.RawMessage
+	names := parameters.Names()
+	if json.Unmarshal(object, &entries) != nil {
+		return nil, fmt.Errorf("%s must be a map, with keys from %s", at, strings.Join(names, ", "))
+	}
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		if !slices.Contains(names, key) {
+			return nil, fmt.Errorf("%s is unknown; %s", at.Child(key), suggest.Choice(key, names))
+		}
+	}
+	for _, p := range parameters {
+		if value, given := entries[p.Name]; given {
+			if entries[p.Name], err = p.conform(at.Child(p.Name), value); err != nil {
+				return nil, err
+			}
+		} else if p.Required {
+			return nil, fmt.Errorf("%s must be set", at.Child(p.Name))
+		}
+	}
+	return json.Marshal(entries)
 }
 
 func (p Parameter) conformEntries(at *field.Path, object json.RawMessage) (_ json.RawMessage, err error) {

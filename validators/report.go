@@ -24,6 +24,8 @@ type report struct {
 	embedded, oldEmbedded                     embeddedDocuments
 	// reported counts every finding, those beyond the room too.
 	reported map[sortOfFault]int
+	// unwaivable has findings by rule and field.
+	unwaivable map[[2]string]bool
 	// failure is why the object could not be checked, whatever the validator returns.
 	failure error
 	// object is set at the end, if there are findings.
@@ -98,6 +100,13 @@ func (r *report) keep(finding Finding) {
 	} else {
 		r.warnings = append(r.warnings, finding)
 	}
+}
+
+func (r *report) markUnwaivable(finding Finding) {
+	if r.unwaivable == nil {
+		r.unwaivable = map[[2]string]bool{}
+	}
+	r.unwaivable[[2]string{finding.Rule, finding.Field}] = true
 }
 
 // finish puts the findings in order and identifies them.

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -14,6 +13,7 @@ import (
 	"github.com/fieldgate/fieldgate/internal/object/decode"
 	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
 	"github.com/fieldgate/fieldgate/internal/text/suggest"
+	"github.com/fieldgate/fieldgate/internal/waiver"
 )
 
 type unknownFieldMode string
@@ -28,6 +28,7 @@ type parameters struct {
 	profile       Profile
 	exempt        []string
 	unknownFields unknownFieldMode
+	waivers       *waiver.List
 	all           map[string]json.RawMessage
 }
 
@@ -61,6 +62,29 @@ func (p *parameters) decode(names []string, target any) error {
 	}
 }
 
+// A constraint sends the same parameters with every review. Those that are long, as a list
+// of waivers is, are parsed once.
+const (
+	recentParameters              = 8
+	shortestRecent, longestRecent = 1 << 10, 4 << 20
+)
+
+func (s *Set) parametersOf(review Review, asked []*member) (*parameters, error) {
+	if size := len(review.Parameters); size < shortestRecent || size > longestRecent || s.recent == nil {
+		return s.parseParameters(review.Parameters, asked)
+	}
+	key := [2]string{review.Validator, string(review.Parameters)}
+	cached, _ := s.recent.Get(key)
+	if p, known := cached.(*parameters); known {
+		return p, nil
+	}
+	p, err := s.parseParameters(review.Parameters, asked)
+	if err == nil {
+		s.recent.Add(key, p)
+	}
+	return p, err
+}
+
 // parseParameters checks a review's parameters against the validators it may reach.
 func (s *Set) parseParameters(raw json.RawMessage, asked []*member) (*parameters, error) {
 	p := &parameters{profile: Recommended}
@@ -92,25 +116,24 @@ func (s *Set) parseParameters(raw json.RawMessage, asked []*member) (*parameters
 		Profile       Profile          `json:"profile"`
 		Exempt        []string         `json:"exempt"`
 		UnknownFields unknownFieldMode `json:"unknownFields"`
+		Waivers       []waiver.Waiver  `json:"waivers"`
 	}
 	if err := p.decode(commonParameters.Names(), &common); err != nil {
 		return nil, err
 	}
 	p.profile, p.exempt, p.unknownFields = cmp.Or(common.Profile, Recommended), common.Exempt, common.UnknownFields
 	for _, pattern := range p.exempt {
-		if !slices.ContainsFunc(s.ruleIDs, func(id string) bool { return matches(pattern, id) }) {
+		if !slices.ContainsFunc(s.ruleIDs, func(id string) bool { return waiver.MatchesRule(pattern, id) }) {
 			return nil, fmt.Errorf("exempt: no rule matches %q; %s", pattern, suggest.Remedy(pattern, s.ruleIDs))
 		}
 	}
-	return p, nil
+	var err error
+	if len(common.Waivers) > 0 {
+		p.waivers, err = waiver.NewList(common.Waivers, s.ruleIDs)
+	}
+	return p, err
 }
 
 func (p *parameters) exempts(ruleID string) bool {
-	return slices.ContainsFunc(p.exempt, func(pattern string) bool { return matches(pattern, ruleID) })
-}
-
-func matches(pattern, ruleID string) bool {
-	// A malformed pattern matches nothing, and is refused for that.
-	matched, _ := path.Match(pattern, ruleID)
-	return matched || pattern == "*"
+	return slices.ContainsFunc(p.exempt, func(pattern string) bool { return waiver.MatchesRule(pattern, ruleID) })
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/lru"
 )
 
 // Set is a group of validators. It is safe for concurrent use.
@@ -14,6 +15,8 @@ type Set struct {
 	members []*member
 	ruleIDs []string
 	worlds  worlds
+	// recent has long parameters, parsed.
+	recent *lru.Cache
 }
 
 type member struct {
@@ -27,7 +30,7 @@ var slug = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 
 // NewSet groups validators. It refuses malformed and repeated names and rule IDs.
 func NewSet(validators ...Validator) (*Set, error) {
-	s := &Set{}
+	s := &Set{recent: lru.New(recentParameters)}
 	var parameters Parameters
 	for _, validator := range validators {
 		m, err := newMember(validator)

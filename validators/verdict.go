@@ -29,6 +29,8 @@ type Verdict struct {
 	Errors []Finding `json:"errors"`
 	// Warnings never make an object invalid.
 	Warnings []Finding `json:"warnings"`
+	// Waived are the findings that a waiver accepts. They are in neither list above.
+	Waived []WaivedFinding `json:"waived,omitempty"`
 	// Truncated says that findings were left out. Of each validator, a Set keeps 1,000
 	// errors, 1,000 ratcheted warnings and 1,000 others, or fewer if their paths are very
 	// long. For the rest of each sort it adds one finding, which is preexisting only

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fieldgate/fieldgate/internal/object/yamljson"
 	"github.com/fieldgate/fieldgate/internal/text/suggest"
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -22,7 +24,10 @@ type settable struct {
 func settables(set *validators.Set) []settable {
 	var all []settable
 	for _, parameter := range validators.CommonParameters() {
-		all = append(all, settable{Parameter: parameter})
+		// Waivers have flags of their own.
+		if parameter.Name != "waivers" {
+			all = append(all, settable{Parameter: parameter})
+		}
 	}
 	for _, d := range set.Describe() {
 		for _, name := range d.Parameters {
@@ -116,6 +121,14 @@ func (s settable) read(text string, earlier json.RawMessage) (json.RawMessage, e
 		// There may be no earlier items.
 		_ = json.Unmarshal(earlier, &items)
 		return mustMarshal(append(items, s.listItems(text)...)), nil
+	case validators.ObjectListParameter:
+		var items, added []json.RawMessage
+		_ = json.Unmarshal(earlier, &items)
+		list, err := yamljson.Convert(context.Background(), []byte(text), yamljson.Options{})
+		if err != nil || json.Unmarshal(list.JSON, &added) != nil {
+			return nil, fmt.Errorf("the value must be a list such as [{KEY: VALUE}], with keys from %s", strings.Join(s.Fields.Names(), ", "))
+		}
+		return json.Marshal(append(items, added...))
 	default:
 		return mustMarshal(text), nil
 	}

@@ -2,6 +2,11 @@
 # allowPreexisting and reportWarnings.
 parameters: {}
 
+# Findings to accept in audit and at admission, as in a waivers file, which can be
+# given to helm with --values. They add to any waivers among the parameters.
+#   - {rule: shoot/region, namespace: garden-shop, reason: moves in March, until: "2027-03-31"}
+waivers: []
+
 # Each validator has a template, and constraints that audit, warn and deny. Its
 # parameters override those above, and add its own. One constraint can be changed
 # or left out:

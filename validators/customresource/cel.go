@@ -218,9 +218,9 @@ func (e *evaluation) tooCostly(s *subject, cause string) error {
 	}
 	e.report(fault{rule: ruleCEL, kind: field.ErrorTypeInvalid, at: s.at, message: cause + "; use fewer or shorter values"})
 	// A finding about the whole object is new whenever anything changes, so no
-	// change goes unjudged behind a preexisting one.
-	if e.Operation != validators.Create {
-		e.Invalid(ruleCEL, nil, "the remaining CEL rules did not run, as an earlier one cost too much")
+	// change goes unjudged behind a preexisting one. Nor does any behind a waived one.
+	if e.Operation != validators.Create || !e.Enforces(ruleCEL) {
+		e.Unwaivable().Invalid(ruleCEL, nil, "the remaining CEL rules did not run, as an earlier one cost too much")
 	}
 	return errTooCostly
 }

@@ -19,16 +19,16 @@ func stopsCEL(kind field.ErrorType) bool {
 }
 
 // holdsBackCEL leaves the rules out as the server does, but only for a fault that is
-// sure to refuse the write. One that is exempt, or that the old object may have too,
+// sure to refuse the write. One that is exempt or waived, or that the old object may have too,
 // would let through an object whose rules nobody ran. A stored object is judged whole.
 func (c *check) holdsBackCEL(ctx context.Context, f fault) bool {
-	isError := !f.ratcheted && !f.uncertain && c.Applies(f.rule)
+	isError := !f.ratcheted && !f.uncertain && c.Enforces(f.rule)
 	return c.schema.hasRules && c.Operation != validators.Stored && stopsCEL(f.kind) && isError && !c.oldHasLike(ctx, f)
 }
 
 // metadataHoldsBackCEL is the same for the metadata of a new object.
 func (c *check) metadataHoldsBackCEL() bool {
-	if c.Operation != validators.Create || !c.Applies(ruleMetadata) {
+	if c.Operation != validators.Create || !c.Enforces(ruleMetadata) {
 		return false
 	}
 	meta := c.write.Meta

@@ -46,12 +46,16 @@ var ruleStatusSubresource = &validators.Rule{
 func (c *check) served() (bool, error) {
 	apiVersion := field.NewPath("apiVersion")
 	if !c.spec.serves(c.Kind.Version) {
-		c.NotSupported(ruleVersion, apiVersion, "%s does not serve %s; %s", c.crd, c.Kind.Version, c.otherVersions())
+		view := c.Check
+		if c.version == nil {
+			view = c.Unwaivable()
+		}
+		view.NotSupported(ruleVersion, apiVersion, "%s does not serve %s; %s", c.crd, c.Kind.Version, c.otherVersions())
 		if c.version == nil && !c.Applies(ruleVersion) {
 			return false, fmt.Errorf("%s has no schema for %s", c.crd, c.Kind.Version)
 		}
 		// The finding may be waived or preexisting, and must not hide those of the schema.
-		return c.version != nil && (c.Operation != validators.Create || !c.Applies(ruleVersion)), nil
+		return c.version != nil && (c.Operation != validators.Create || !c.Enforces(ruleVersion)), nil
 	}
 	if c.version.Deprecated {
 		c.Invalid(ruleDeprecatedVersion, apiVersion, "%s is deprecated; %s", c.Kind.Version, cmp.Or(c.version.DeprecationWarning, c.otherVersions()))

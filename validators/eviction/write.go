@@ -47,9 +47,9 @@ func (c check) ratchets(unchanged bool) bool {
 }
 
 // stopsAt says whether a new finding of the rule leaves unjudged what the server then
-// leaves unjudged. The other profiles go on, and so does a review that exempts the rule.
+// leaves unjudged. The other profiles go on, and so does a review that exempts or waives the rule.
 func (c check) stopsAt(rule *validators.Rule) bool {
-	return c.Profile == validators.Upstream && c.Applies(rule)
+	return c.Profile == validators.Upstream && c.Enforces(rule)
 }
 
 // judgesSpec says whether the submitted spec is one that the server would hold.

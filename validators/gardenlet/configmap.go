@@ -68,7 +68,7 @@ func (c check) section(name string, values, old map[string]json.RawMessage, text
 		case document != nil:
 			err = c.configMapValue(at, document, c.changedFrom(textOf(old[key]), text))
 		case fault != nil && c.Applies(ruleSyntax):
-			at.Under(ruleSyntax).Invalid("claims to be a %s, but %v", configurationKind, fault)
+			c.Unwaivable().Invalid(ruleSyntax, at.Path(), "claims to be a %s, but %v", configurationKind, fault)
 		case fault != nil:
 			err = fmt.Errorf("no rule can be applied to %s, as %w", at.Path(), fault)
 		case text == "" && typeOf(values[key]).Kind == configurationKind:

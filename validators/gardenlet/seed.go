@@ -84,7 +84,7 @@ func (c seedCheck) specification(at fields.Field) {
 // stopsAt says whether a fault in some part leaves the rest of it unjudged, as in Gardener. The other
 // profiles go on. So does this one if the rule is exempt, or if the fault may be older than a change.
 func (c seedCheck) stopsAt(rule *validators.Rule, partIsUnchanged bool) bool {
-	return c.Profile == validators.Upstream && c.Applies(rule) && partIsUnchanged
+	return c.Profile == validators.Upstream && c.Enforces(rule) && partIsUnchanged
 }
 
 var ruleProvider = &validators.Rule{

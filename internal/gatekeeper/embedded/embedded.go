@@ -21,6 +21,7 @@ import (
 	controllerlog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/pki"
+	"github.com/fieldgate/fieldgate/internal/waiver"
 	"github.com/fieldgate/fieldgate/provider"
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -69,7 +70,7 @@ func Start(ctx context.Context, reviewer Validators, policies, namespaces [][]by
 		cancel()
 		serving.Wait()
 	}
-	to, err := serve(ctx, &serving, asSubmitted{reviewer, &g.current})
+	to, err := serve(ctx, &serving, asSubmitted{reviewer, &g.current, waiver.From(ctx)})
 	if err == nil {
 		to.providers = providerNames(policies)
 		g.client, err = newClient(ctx, to)
@@ -122,10 +123,11 @@ func serve(ctx context.Context, serving *sync.WaitGroup, reviewer provider.Revie
 }
 
 // asSubmitted restores what Gatekeeper's review cannot carry: whether the object
-// is a manifest or a stored one.
+// is a manifest or a stored one, and the command's waivers and date.
 type asSubmitted struct {
 	provider.Reviewer
 	current *atomic.Pointer[validators.Review]
+	run     waiver.Run
 }
 
 func (a asSubmitted) Review(ctx context.Context, review validators.Review) validators.Verdict {
@@ -137,5 +139,5 @@ func (a asSubmitted) Review(ctx context.Context, review validators.Review) valid
 			review.Operation = validators.Create
 		}
 	}
-	return a.Reviewer.Review(ctx, review)
+	return a.Reviewer.Review(waiver.With(ctx, a.run), review)
 }

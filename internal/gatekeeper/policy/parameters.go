@@ -24,6 +24,8 @@ type Schema struct {
 	Type                 string   `json:"type,omitempty"`
 	Items                *Schema  `json:"items,omitempty"`
 	AdditionalProperties *Schema  `json:"additionalProperties,omitempty"`
+	Properties           Schemas  `json:"properties,omitempty"`
+	Required             []string `json:"required,omitempty"`
 	Enum                 []string `json:"enum,omitempty"`
 	Minimum              *int64   `json:"minimum,omitempty"`
 	Maximum              *int64   `json:"maximum,omitempty"`
@@ -49,9 +51,21 @@ func schemasOf(d validators.Description) Schemas {
 		schemas[name] = Schema{AnyValue: true}
 	}
 	for _, p := range slices.Concat(validators.CommonParameters(), d.TypedParameters, regoParameters) {
-		schema := schemaOfType[p.Type]
-		schema.Enum, schema.Minimum, schema.Maximum, schema.Description = p.Choices, p.Min, p.Max, p.Summary
-		schemas[p.Name] = schema
+		schemas[p.Name] = schemaOf(p)
 	}
 	return schemas
+}
+
+func schemaOf(p validators.Parameter) Schema {
+	schema := schemaOfType[p.Type]
+	if p.Type == validators.ObjectListParameter {
+		schema = Schema{Type: "array", Items: &Schema{Type: "object", Properties: Schemas{}}}
+		for _, field := range p.Fields {
+			if schema.Items.Properties[field.Name] = schemaOf(field); field.Required {
+				schema.Items.Required = append(schema.Items.Required, field.Name)
+			}
+		}
+	}
+	schema.Enum, schema.Minimum, schema.Maximum, schema.Description = p.Choices, p.Min, p.Max, p.Summary
+	return schema
 }

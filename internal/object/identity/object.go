@@ -62,6 +62,16 @@ func (o *Object) Place(path string) Place {
 	return place
 }
 
+// HoldsValues says whether the path leads to a map or list that is not empty.
+func (o *Object) HoldsValues(path string) bool {
+	steps, place := o.follow(path)
+	if place.missing != "" || place.value.IsText() {
+		return false
+	}
+	opened := o.open(place.value, steps)
+	return len(opened.members)+len(opened.items) > 0
+}
+
 func (o *Object) follow(path string) ([]step, Place) {
 	var steps []step
 	at := Place{o.root, path}

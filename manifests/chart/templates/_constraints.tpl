@@ -3,6 +3,11 @@
 {{- $excluded := include "fieldgate.excludedNamespaces" . | fromJsonArray }}
 {{- range $name, $validator := .Values.validators }}
 {{- if $validator.enabled }}
+{{- $waivers := list }}
+{{- range $.Values.waivers }}
+  {{- $owner := splitList "/" .rule | first }}
+  {{- if or (eq $owner $name) (not (hasKey $.Values.validators $owner)) }}{{ $waivers = append $waivers . }}{{ end }}
+{{- end }}
 {{- $template := $.Files.Get (printf "files/templates/%s.yaml" $name) | fromYaml }}
 {{- range $path, $_ := $.Files.Glob (printf "files/policies/**%s.yaml" $name) }}
 {{- range $document := $.Files.Get $path | splitList "\n---\n" }}
@@ -19,6 +24,9 @@
       {{- include "fieldgate.checkParameter" (list $template $key) }}
       {{- $_ := set $constraint.spec.parameters $key $value }}
     {{- end }}
+  {{- end }}
+  {{- if $waivers }}
+    {{- $_ := set .spec.parameters "waivers" (concat (.spec.parameters.waivers | default list) $waivers) }}
   {{- end }}
 
   {{- if ne $role "audit" }}

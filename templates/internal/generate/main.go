@@ -83,7 +83,9 @@ func writeChartParameters(parameters policy.Schemas) error {
 		if err != nil {
 			return err
 		}
-		lines = append(lines, fmt.Sprintf("        %q: %s", name, schema))
+		// A CRD cannot say so, and would drop a misspelt key in silence.
+		closed := strings.ReplaceAll(string(schema), `"properties":{`, `"additionalProperties":false,"properties":{`)
+		lines = append(lines, fmt.Sprintf("        %q: %s", name, closed))
 	}
 	text, err := os.ReadFile(valuesSchema)
 	if err != nil {

@@ -19,11 +19,12 @@ old_excerpt := excerpt_of(fieldgate.old_object) if is_object(fieldgate.old_objec
 
 else := null
 
-# Only the values that mention the kind leave Gatekeeper. Not even the metadata
-# does: kubectl's last-applied annotation repeats every value.
+# Only the values that mention the kind leave Gatekeeper. So do the names that waivers
+# go by, but no annotation: kubectl's last-applied one repeats every value.
 excerpt_of(config_map) := {
 	"apiVersion": "v1",
 	"kind": "ConfigMap",
+	"metadata": {key: value | some key, value in config_map.metadata; key in {"name", "generateName", "namespace"}},
 	"data": {key: value | some key, value in config_map.data; mentions_kind(value)},
 	"binaryData": {key: value | some key, value in config_map.binaryData; mentions_kind(base64.decode(value))},
 }

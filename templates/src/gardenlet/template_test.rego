@@ -6,7 +6,7 @@ configuration := "kind: GardenletConfiguration"
 
 config_map(values) := object.union({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a", "annotations": {"copy": "private"}}}, values)
 
-excerpt(text, binary) := {"apiVersion": "v1", "kind": "ConfigMap", "data": text, "binaryData": binary}
+excerpt(text, binary) := {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}, "data": text, "binaryData": binary}
 
 # A provider that puts the key in its error.
 repeat(request) := {"responses": [], "errors": [["k", base64.decode(request.keys[0])]], "status_code": 200, "system_error": ""}
@@ -37,6 +37,14 @@ test_binary_values_are_found if {
 
 test_a_value_written_as_an_object_is_found if {
 	count(sent(config_map({"data": {"config.yaml": {"kind": "GardenletConfiguration"}}}), null)) == 1
+}
+
+test_waivers_for_other_names_are_not_sent if {
+	mine := [{"rule": "*"}, {"rule": "*", "name": "a"}, {"rule": "*", "name": "b*"}, "malformed"]
+	review := {"operation": "", "kind": {"kind": "Seed"}, "object": {"kind": "Seed", "metadata": {"name": "a"}}}
+	given := {"review": review, "parameters": {"profile": "strict", "waivers": array.concat(mine, [{"rule": "*", "name": "b"}])}}
+	some found in fieldgategardenlet.violation with input as given with external_data as repeat
+	json.unmarshal(found.details.reason).parameters == {"profile": "strict", "waivers": mine}
 }
 
 test_other_kinds_are_sent_whole if {

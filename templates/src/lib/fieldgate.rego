@@ -60,10 +60,22 @@ key(validator, new, old) := base64.encode(json.marshal({
 	"subResource": sub_resource,
 	"object": without_managed_fields(new),
 	"oldObject": without_managed_fields(old),
-	"parameters": object.remove(parameters, ["onFailure", "allowPreexisting", "reportWarnings"]),
+	"parameters": with_fewer_waivers(object.remove(parameters, ["onFailure", "allowPreexisting", "reportWarnings"]), new),
 	# Gatekeeper would keep every echoed key in memory for minutes, and serve stale verdicts.
 	"echoKey": false,
 }))
+
+# A baseline is long, and nearly all of it is about other objects. The provider decides on the rest.
+with_fewer_waivers(all, subject) := object.union(all, {"waivers": kept}) if {
+	is_array(all.waivers)
+	names := {"", object.get(subject, ["metadata", "name"], ""), object.get(subject, ["metadata", "generateName"], "")}
+	kept := [waiver | some waiver in all.waivers; not is_for_another(waiver, names)]
+} else := all
+
+is_for_another(waiver, names) if {
+	not waiver.name in names
+	indexof(waiver.name, "*") == -1
+}
 
 without_managed_fields(value) := json.remove(value, [["metadata", "managedFields"]]) if {
 	value.metadata.managedFields
