@@ -59,6 +59,40 @@ spec:
               - warn
               - ignore
               type: string
+            waivers:
+              description: Findings to accept, each for a reason. A waiver covers the findings
+                that match all that it names. A * stands for any text.
+              items:
+                properties:
+                  field:
+                    description: A field, and all under it.
+                    type: string
+                  fingerprint:
+                    description: The fingerprint of one finding.
+                    type: string
+                  kind:
+                    description: The object's KIND or KIND.GROUP.
+                    type: string
+                  name:
+                    description: The object's name.
+                    type: string
+                  namespace:
+                    description: The object's namespace.
+                    type: string
+                  reason:
+                    description: Why the findings are accepted.
+                    type: string
+                  rule:
+                    description: A rule ID, as in exempt.
+                    type: string
+                  until:
+                    description: The last day, in UTC, as YYYY-MM-DD.
+                    type: string
+                required:
+                - rule
+                - reason
+                type: object
+              type: array
   targets:
     - target: admission.k8s.gatekeeper.sh
       operations: [CREATE, UPDATE]
@@ -193,10 +227,22 @@ spec:
                   "subResource": sub_resource,
                   "object": without_managed_fields(new),
                   "oldObject": without_managed_fields(old),
-                  "parameters": object.remove(parameters, ["onFailure", "allowPreexisting", "reportWarnings"]),
+                  "parameters": with_fewer_waivers(object.remove(parameters, ["onFailure", "allowPreexisting", "reportWarnings"]), new),
                   # Gatekeeper would keep every echoed key in memory for minutes, and serve stale verdicts.
                   "echoKey": false,
                 }))
+
+                # A baseline is long, and nearly all of it is about other objects. The provider decides on the rest.
+                with_fewer_waivers(all, subject) := object.union(all, {"waivers": kept}) if {
+                  is_array(all.waivers)
+                  names := {"", object.get(subject, ["metadata", "name"], ""), object.get(subject, ["metadata", "generateName"], "")}
+                  kept := [waiver | some waiver in all.waivers; not is_for_another(waiver, names)]
+                } else := all
+
+                is_for_another(waiver, names) if {
+                  not waiver.name in names
+                  indexof(waiver.name, "*") == -1
+                }
 
                 without_managed_fields(value) := json.remove(value, [["metadata", "managedFields"]]) if {
                   value.metadata.managedFields
