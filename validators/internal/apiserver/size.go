@@ -1,0 +1,60 @@
+package apiserver
+
+import (
+	"fmt"
+
+	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
+)
+
+// Kubernetes' validation cannot be interrupted, and compares the items of many lists in
+// pairs. These limits are for all the lists of one name in an object together.
+const (
+	maxItems = 10_000
+	// maxCostlyItems is for lists in which a pair is slow to compare, or can give a warning.
+	maxCostlyItems = 1_000
+)
+
+var costlyLists = map[string]bool{
+	"ports": true, "items": true, "sources": true, "tolerations": true,
+	"claims": true, "resourceClaims": true, "volumeDevices": true, "topologySpreadConstraints": true,
+	"containers": true, "initContainers": true, "ephemeralContainers": true, "matchLabelKeys": true, "mismatchLabelKeys": true,
+}
+
+// CheckSize refuses a JSON object that Kubernetes' validation could take too long over.
+// The error reads as a reason why the object is unchecked.
+func CheckSize(document []byte) error {
+	if len(document) < len("0,")*maxCostlyItems {
+		return nil
+	}
+	return itemCounts{}.add("", jsonscan.Index(document))
+}
+
+type itemCounts map[string]int
+
+func (counts itemCounts) add(name string, value jsonscan.Value) error {
+	switch {
+	case value.IsObject():
+		for name, member := range value.Members() {
+			if !member.IsObject() && !member.IsList() {
+				continue
+			}
+			if err := counts.add(string(name.Text()), member); err != nil {
+				return err
+			}
+		}
+	case value.IsList():
+		limit := maxItems
+		if costlyLists[name] {
+			limit = maxCostlyItems
+		}
+		for item := range value.Items() {
+			if counts[name]++; counts[name] > limit {
+				return fmt.Errorf("the lists named %.100q have more than the limit of %d items", name, limit)
+			}
+			if err := counts.add(name, item); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
