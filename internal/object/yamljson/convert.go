@@ -10,6 +10,8 @@ import (
 type converter struct {
 	ctx         context.Context
 	lastKeyWins bool
+	// repeat, if not nil, takes the first key that is set twice to one scalar, which is then no error.
+	repeat **Error
 }
 
 func (c *converter) enter(node *yaml.Node, depth int) error {
@@ -22,9 +24,12 @@ func (c *converter) enter(node *yaml.Node, depth int) error {
 	return nil
 }
 
-// JSON writes the members as an object.
-func (m Members) JSON() ([]byte, error) {
-	return (&converter{ctx: context.Background()}).appendMembers(make([]byte, 0, 1024), m, 1)
+// JSON writes the members as an object. A key below them that is set twice to the same
+// scalar leaves no doubt of what is meant, and is returned apart from the error.
+func (m Members) JSON() (object []byte, repeat *Error, err error) {
+	c := converter{ctx: context.Background(), repeat: &repeat}
+	object, err = c.appendMembers(make([]byte, 0, 1024), m, 1)
+	return object, repeat, err
 }
 
 func (c *converter) appendMembers(out []byte, entries Members, depth int) (_ []byte, err error) {

@@ -78,15 +78,28 @@ func (c *converter) addMember(set *memberSet, key, value *yaml.Node, depth int) 
 		return err
 	}
 	earlier := set.put(Member{name, key, value}, true)
-	if earlier == nil || c.lastKeyWins {
+	if earlier.Key == nil || c.lastKeyWins {
 		return nil
 	}
-	duplicate := &Error{Cause: DuplicateKey, Line: key.Line, FirstLine: earlier.Line, Reason: "duplicate key"}
+	duplicate := &Error{Cause: DuplicateKey, Line: key.Line, FirstLine: earlier.Key.Line, Reason: "duplicate key"}
 	// A key without a value may be a piece of a value that a comma cut off.
 	if key.Kind == yaml.ScalarNode && !IsNull(value) {
 		duplicate.Reason += fmt.Sprintf(" %.100q", name)
 	}
+	if c.repeat != nil && isSameScalar(Dealias(earlier.Value), Dealias(value)) {
+		*c.repeat = cmp.Or(*c.repeat, duplicate)
+		return nil
+	}
 	return duplicate
+}
+
+func isSameScalar(a, b *yaml.Node) bool {
+	if a.Kind != yaml.ScalarNode || b.Kind != yaml.ScalarNode {
+		return false
+	}
+	first, errFirst := readScalar(a)
+	second, errSecond := readScalar(b)
+	return errFirst == nil && errSecond == nil && first == second
 }
 
 // merge follows kubectl, for which "<<" also overrides the keys that precede it.
@@ -113,26 +126,26 @@ func (c *converter) merge(set *memberSet, from *yaml.Node, depth int) error {
 // memberSet gathers members by name.
 type memberSet struct {
 	Members
-	// written holds the key with which the mapping itself set each member, if it did.
-	written []*yaml.Node
+	// written says of each member whether the mapping itself has set it.
+	written []bool
 	// index is made only for mappings that are too long to search.
 	index map[string]int
 }
 
-// put sets a member. If the mapping itself writes it a second time, put returns the first key.
-func (s *memberSet) put(entry Member, written bool) (earlier *yaml.Node) {
+// put sets a member. If the mapping itself writes it a second time, put returns what it replaces.
+func (s *memberSet) put(entry Member, written bool) (earlier Member) {
 	i := s.find(entry.Name)
 	if i < 0 {
 		i = len(s.Members)
-		s.Members, s.written = append(s.Members, entry), append(s.written, nil)
+		s.Members, s.written = append(s.Members, entry), append(s.written, false)
 		if s.index != nil {
 			s.index[entry.Name] = i
 		}
 	}
-	s.Members[i] = entry
-	if written {
-		earlier, s.written[i] = s.written[i], entry.Key
+	if written && s.written[i] {
+		earlier = s.Members[i]
 	}
+	s.Members[i], s.written[i] = entry, written || s.written[i]
 	return earlier
 }
 

@@ -22,6 +22,8 @@ type Chunk struct {
 	isJSON bool
 	itemOf *itemType
 	fault  error
+	// template is what the comment "# Source:" before the document names.
+	template string
 }
 
 // itemType is what the items of a typed list are when they do not say so themselves.
@@ -42,7 +44,7 @@ func (c Chunk) Mentions(words ...string) bool {
 // Documents parses the chunk. A list gives its items, and an empty document nothing.
 func (c Chunk) Documents() []*Document {
 	if c.fault != nil {
-		return []*Document{{File: c.file, Line: c.line, Fault: c.fault}}
+		return []*Document{{File: c.file, Line: c.line, Template: c.template, Fault: c.fault}}
 	}
 	reader := objectReader{text: newText(c)}
 	roots, err := c.parse()
@@ -131,7 +133,7 @@ func (r *objectReader) read(node *yaml.Node, of *itemType) {
 	if yamljson.IsNull(node) {
 		return
 	}
-	d := &Document{File: r.text.file, Line: r.text.lineInFile(node.Line), text: r.text, root: node}
+	d := &Document{File: r.text.file, Line: r.text.lineInFile(node.Line), Template: r.text.template, text: r.text, root: node}
 	members, err := yamljson.MembersOf(node)
 	if listed, isList := listType(members); isList && err == nil {
 		r.readItems(members.Value("items"), &listed)
@@ -150,12 +152,13 @@ func (r *objectReader) read(node *yaml.Node, of *itemType) {
 		err = pasted
 	case d.APIVersion != "" && d.Kind != "":
 		if err == nil {
-			d.JSON, err = members.JSON()
+			d.JSON, d.Repeat, err = members.JSON()
+			r.text.moveIntoFile(d.Repeat)
 		}
 	case isMeantAsObject(members) || of != nil && !of.loose:
 		if err == nil {
 			// A template in place of the kind is better named as one.
-			_, err = members.JSON()
+			_, _, err = members.JSON()
 		}
 		err = cmp.Or(err, errors.New("a Kubernetes object needs an apiVersion and a kind, both as text"))
 	case node.Kind == yaml.ScalarNode && strings.Contains(node.Value, "apiVersion"):
@@ -206,12 +209,10 @@ func isMeantAsObject(m yamljson.Members) bool {
 }
 
 func (r *objectReader) fail(d *Document, err error) {
-	d.File, d.text, d.JSON, d.Fault = r.text.file, r.text, nil, err
+	d.File, d.Template, d.text, d.JSON, d.Fault = r.text.file, r.text.template, r.text, nil, err
 	if refusal, is := errors.AsType[*yamljson.Error](err); is {
-		d.Line = r.text.lineInFile(refusal.Line)
-		if refusal.FirstLine > 0 {
-			refusal.FirstLine = r.text.lineInFile(refusal.FirstLine)
-		}
+		r.text.moveIntoFile(refusal)
+		d.Line = refusal.Line
 	}
 	r.documents = append(r.documents, d)
 }

@@ -25,10 +25,48 @@ type Document struct {
 	JSON json.RawMessage
 	// Fault says why the document could not be read.
 	Fault error
+	// Repeat is the first key that is set twice to the same value.
+	Repeat *yamljson.Error
+
+	// Template is the Helm template that the document was rendered from.
+	Template string
+	// Overlay is the folder of the kustomization that built the object, and Origin knows from what.
+	Overlay string
+	Origin  Origin
+	// AsEncrypted is the document before its encrypted values were replaced, if any were.
+	AsEncrypted *Document
+	// Incomplete says that the document stands for a whole file, which a tool has yet to complete.
+	Incomplete Incomplete
 
 	text   *text
 	root   *yaml.Node
 	fields *fieldpath.Resolver
+}
+
+// Origin finds the fields of a built object in the files that it was built from.
+type Origin interface {
+	Locate(built *Document, field string) Position
+}
+
+// Incomplete is a sort of file that cannot be judged as it stands.
+type Incomplete string
+
+// The sorts of incomplete files.
+const (
+	Patch          Incomplete = "patch"
+	GeneratorInput Incomplete = "generatorInput"
+	HelmTemplate   Incomplete = "helmTemplate"
+	Encrypted      Incomplete = "encrypted"
+)
+
+// Reason says why such a file is skipped, and how to check it.
+func (i Incomplete) Reason() string {
+	return map[Incomplete]string{
+		Patch:          "a kustomization's patch (--kustomize checks what it makes)",
+		GeneratorInput: "a kustomize generator's input (--kustomize checks what it makes)",
+		HelmTemplate:   "a Helm chart's template (check it with: helm template CHART | fieldgate check -)",
+		Encrypted:      "encrypted down to its kind (check it with: sops decrypt FILE | fieldgate check -)",
+	}[i]
 }
 
 // GroupKind is the object's kind, whatever its version.
@@ -44,16 +82,61 @@ func (d *Document) Place() string {
 	return fmt.Sprintf("%s:%d", d.File, d.Line)
 }
 
-// LineOf returns the line of a field, or of the nearest one above it that exists.
-func (d *Document) LineOf(field string) int {
+// Position is a line of a file.
+type Position struct {
+	File string
+	Line int
+	// Source is the text of the line, if it may be shown.
+	Source string
+}
+
+// Locate finds a field, or the nearest one above it that exists.
+func (d *Document) Locate(field string) Position {
+	if d.Origin != nil {
+		return d.Origin.Locate(d, field)
+	}
+	return d.At(d.LineOf(field))
+}
+
+// At is a line of the document, numbered as in its file.
+func (d *Document) At(line int) Position { return Position{d.File, line, d.SafeLine(line)} }
+
+// Root is the document as it was parsed, with the lines of its chunk. It is nil after a syntax error.
+func (d *Document) Root() *yaml.Node { return d.root }
+
+// LineOfNode returns the line in the file of a node below Root.
+func (d *Document) LineOfNode(node *yaml.Node) int { return d.text.lineInFile(node.Line) }
+
+// Resolve follows a field's path through the object.
+func (d *Document) Resolve(field string) fieldpath.Location {
 	if d.fields == nil {
 		var tree any
 		// A number out of range is the only error, and leaves the rest of the tree whole.
 		_ = json.Unmarshal(d.JSON, &tree)
 		d.fields = fieldpath.NewResolver(tree)
 	}
+	return d.fields.Resolve(field)
+}
+
+// SetJSON replaces the object, and keeps its place.
+func (d *Document) SetJSON(object json.RawMessage) {
+	d.JSON, d.fields = object, nil
+	text := func(field string) string {
+		at := d.Resolve(field)
+		if value, isText := at.Value.(string); isText && at.Missing == "" {
+			return value
+		}
+		return ""
+	}
+	d.APIVersion, d.Kind = text("apiVersion"), text("kind")
+	d.Namespace, d.Name = text("metadata.namespace"), text("metadata.name")
+	d.GenerateName, d.UID = text("metadata.generateName"), text("metadata.uid")
+}
+
+// LineOf returns the line of a field in the document's own text, or of the nearest one above it.
+func (d *Document) LineOf(field string) int {
 	node, line, linesAbove := d.root, d.root.Line, 0
-	for _, step := range d.fields.Resolve(field).Steps {
+	for _, step := range d.Resolve(field).Steps {
 		if node = yamljson.Dealias(node); node.Kind == yaml.ScalarNode {
 			linesAbove += node.Line
 			if node = d.text.documentIn(node); node == nil {
@@ -85,6 +168,17 @@ func newText(chunk Chunk) *text {
 }
 
 func (t *text) lineInFile(lineInChunk int) int { return t.line + lineInChunk - 1 }
+
+// moveIntoFile turns the lines of a refusal, which may be nil, into those of the file.
+func (t *text) moveIntoFile(refusal *yamljson.Error) {
+	if refusal == nil {
+		return
+	}
+	refusal.Line = t.lineInFile(refusal.Line)
+	if refusal.FirstLine > 0 {
+		refusal.FirstLine = t.lineInFile(refusal.FirstLine)
+	}
+}
 
 func (t *text) lineAt(lineInChunk int) []byte {
 	if t.lines == nil {

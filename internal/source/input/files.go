@@ -27,20 +27,28 @@ var surelyNoFolder = regexp.MustCompile(`(?i)\.(md|txt|rst|html|pdf|png|svg|jpg|
 
 // Files are inputs that can be read any number of times.
 type Files struct {
-	sources []*source
+	All []*File
 	// seen holds real paths, so that links neither repeat a file nor loop.
 	seen map[string]bool
+	// root is the path that is being walked.
+	root     string
+	excluded func(root, path string) bool
 }
 
 // Open finds the files under paths, in a stable order. What cannot be read becomes
 // a Document with a Fault. Stdin may be nil if no path names it.
 func Open(paths []string, stdin io.Reader) *Files {
-	f := &Files{seen: map[string]bool{}}
+	return OpenExcept(paths, stdin, func(_, _ string) bool { return false })
+}
+
+// OpenExcept is Open without some files and folders. Root is the one of paths that leads to them.
+func OpenExcept(paths []string, stdin io.Reader, excluded func(root, path string) bool) *Files {
+	f := &Files{seen: map[string]bool{}, excluded: excluded}
 	for _, path := range paths {
-		if path != Stdin || stdin == nil {
+		if f.root = path; path != Stdin || stdin == nil {
 			f.addPath(path, true)
 		} else if f.isNew(Stdin) {
-			f.sources = append(f.sources, streamSource(Stdin, stdin))
+			f.All = append(f.All, streamFile(Stdin, stdin))
 		}
 	}
 	return f
@@ -48,8 +56,8 @@ func Open(paths []string, stdin io.Reader) *Files {
 
 // Close releases the copies that were made of streams.
 func (f *Files) Close() {
-	for _, s := range f.sources {
-		s.close()
+	for _, file := range f.All {
+		file.close()
 	}
 }
 
@@ -61,12 +69,15 @@ func (f *Files) isNew(realPath string) bool {
 
 // addPath follows links. A file that was named is read whatever its name and type.
 func (f *Files) addPath(path string, named bool) {
-	wanted := named || hasExtension(path)
+	if f.excluded(f.root, path) {
+		return
+	}
+	wanted := named || isWanted(path)
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
 		if _, notALink := os.Readlink(path); notALink == nil {
-			err = fmt.Errorf("the link cannot be followed: %w", withoutPath(err))
+			err = fmt.Errorf("the link cannot be followed: %w", WithoutPath(err))
 		}
 		// What cannot be reached may be a folder of manifests.
 		if wanted || !surelyNoFolder.MatchString(path) {
@@ -76,7 +87,7 @@ func (f *Files) addPath(path string, named bool) {
 		f.addFolder(path)
 	case info.Mode().IsRegular():
 		if wanted {
-			f.addFile(path, realPath(path))
+			f.addFile(path, RealPath(path), named)
 		}
 	case named:
 		f.addPipe(path)
@@ -84,7 +95,7 @@ func (f *Files) addPath(path string, named bool) {
 }
 
 func (f *Files) addFolder(path string) {
-	folder := realPath(path)
+	folder := RealPath(path)
 	if !f.isNew(folder) {
 		return
 	}
@@ -98,15 +109,15 @@ func (f *Files) addFolder(path string) {
 		case isBookkeeping(name):
 		case !entry.Type().IsRegular():
 			f.addPath(filepath.Join(path, name), false)
-		case hasExtension(name):
-			f.addFile(filepath.Join(path, name), filepath.Join(folder, name))
+		case isWanted(name) && !f.excluded(f.root, filepath.Join(path, name)):
+			f.addFile(filepath.Join(path, name), filepath.Join(folder, name), false)
 		}
 	}
 }
 
-func (f *Files) addFile(path, realPath string) {
+func (f *Files) addFile(path, realPath string, named bool) {
 	if f.isNew(realPath) {
-		f.sources = append(f.sources, &source{name: path})
+		f.All = append(f.All, &File{Name: path, RealPath: realPath, Root: f.root, Named: named})
 	}
 }
 
@@ -117,11 +128,11 @@ func (f *Files) addPipe(path string) {
 		return
 	}
 	defer pipe.Close()
-	f.sources = append(f.sources, streamSource(path, pipe))
+	f.All = append(f.All, streamFile(path, pipe))
 }
 
 func (f *Files) addFailure(path string, err error) {
-	f.sources = append(f.sources, &source{name: path, err: err})
+	f.All = append(f.All, &File{Name: path, err: err})
 }
 
 // isBookkeeping knows git's folder, the "..data" folders behind the files of a
@@ -131,11 +142,12 @@ func isBookkeeping(name string) bool {
 	return name == ".git" || strings.HasPrefix(name, "..") || strings.HasPrefix(name, "._") || strings.HasPrefix(name, ".#")
 }
 
-func hasExtension(name string) bool {
-	return slices.Contains(Extensions, strings.ToLower(strings.TrimPrefix(filepath.Ext(name), ".")))
+func isWanted(name string) bool {
+	return filepath.Base(name) == "Kustomization" || slices.Contains(Extensions, strings.ToLower(strings.TrimPrefix(filepath.Ext(name), ".")))
 }
 
-func realPath(path string) string {
+// RealPath is an absolute path without links, as far as they can be followed.
+func RealPath(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
@@ -145,8 +157,8 @@ func realPath(path string) string {
 	return path
 }
 
-// withoutPath drops the file's name from an error that is shown beside it.
-func withoutPath(err error) error {
+// WithoutPath drops the file's name from an error that is shown beside it.
+func WithoutPath(err error) error {
 	if pathError, has := errors.AsType[*fs.PathError](err); has {
 		return pathError.Err
 	}

@@ -23,8 +23,13 @@ func (f *Files) Documents(words ...string) iter.Seq[*Document] {
 			}
 		}
 	}
+	return ParseAll(chunks, Chunk.Documents)
+}
+
+// ParseAll parses parts on all cores, and yields their documents in order.
+func ParseAll[Part any](parts iter.Seq[Part], parse func(Part) []*Document) iter.Seq[*Document] {
 	return func(yield func(*Document) bool) {
-		for documents := range parallel.Map(chunks, Chunk.Documents) {
+		for documents := range parallel.Map(parts, parse) {
 			for _, document := range documents {
 				if !yield(document) {
 					return

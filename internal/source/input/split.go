@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"regexp"
 
 	"github.com/fieldgate/fieldgate/internal/object/yamljson"
 	"github.com/fieldgate/fieldgate/internal/stream/spool"
@@ -23,25 +24,35 @@ const (
 var (
 	byteOrderMark = []byte("\ufeff")
 	errStopped    = errors.New("no more chunks are wanted")
+	helmSource    = regexp.MustCompile(`^# Source: (\w[^\s:]*/(?:templates|crds)/[^\r\n]*\S)\s*$`)
 )
 
 // Chunks cuts the files into documents, and long lists into their items.
 func (f *Files) Chunks() iter.Seq[Chunk] {
 	return func(yield func(Chunk) bool) {
-		for _, source := range f.sources {
-			err := source.read(func(text *io.SectionReader) error {
-				return (&splitter{file: source.name, text: text, yield: yield}).splitStream()
-			})
-			if errors.Is(err, errStopped) {
-				return
-			}
-			if err != nil && !errors.Is(err, spool.ErrTemporary) {
-				err = fmt.Errorf("cannot be read: %w", withoutPath(err))
-			}
-			if err != nil && !yield(Chunk{file: source.name, fault: err}) {
-				return
+		for _, file := range f.All {
+			for chunk := range file.Chunks() {
+				if !yield(chunk) {
+					return
+				}
 			}
 		}
+	}
+}
+
+// Chunks is Files.Chunks for one file.
+func (f *File) Chunks() iter.Seq[Chunk] {
+	return func(yield func(Chunk) bool) {
+		err := f.Read(func(text *io.SectionReader) error {
+			return (&splitter{file: f.Name, text: text, yield: yield}).splitStream()
+		})
+		if err == nil || errors.Is(err, errStopped) {
+			return
+		}
+		if !errors.Is(err, spool.ErrTemporary) {
+			err = fmt.Errorf("cannot be read: %w", WithoutPath(err))
+		}
+		yield(Chunk{file: f.Name, fault: err})
 	}
 }
 
@@ -59,6 +70,8 @@ type splitter struct {
 	file  string
 	text  *io.SectionReader
 	yield func(Chunk) bool
+	// template is what Helm's comment before the present document names.
+	template string
 }
 
 // eachLine gives visit each line of a span and its first bytes, until it fails.
@@ -115,7 +128,12 @@ func (s *splitter) splitStream() error {
 			if err := finish(line.start); err != nil {
 				return err
 			}
-			content = bytes.TrimLeft(content[len("---"):], blanks)
+			content, s.template = bytes.TrimLeft(content[len("---"):], blanks), ""
+		}
+		if !open && s.template == "" {
+			if match := helmSource.FindSubmatch(content); match != nil {
+				s.template = string(match[1])
+			}
 		}
 		// Blanks may fill the head of a line that has content further on.
 		unseen := line.size() > int64(len(head)) && len(bytes.TrimLeft(content, blanks)) == 0
@@ -148,7 +166,7 @@ func hasContent(line []byte) bool {
 }
 
 func (s *splitter) emit(within span, chunk Chunk) (err error) {
-	chunk.file, chunk.line = s.file, within.line
+	chunk.file, chunk.line, chunk.template = s.file, within.line, s.template
 	if within.size() > yamljson.MaxBytes {
 		chunk.fault = yamljson.TooLarge(within.size())
 	} else if chunk.text, err = s.read(within); err != nil {
