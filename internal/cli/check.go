@@ -13,6 +13,8 @@ import (
 	"github.com/fieldgate/fieldgate/internal/report"
 	"github.com/fieldgate/fieldgate/internal/scan/check"
 	"github.com/fieldgate/fieldgate/internal/source/input"
+	"github.com/fieldgate/fieldgate/internal/source/repository"
+	"github.com/fieldgate/fieldgate/internal/source/vars"
 	"github.com/fieldgate/fieldgate/internal/text/suggest"
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -21,6 +23,8 @@ type checkCommand struct {
 	review  reviewFlags
 	output  outputFlags
 	options check.Options
+	// excludes are globs, and variables the paths of files.
+	excludes, variables []string
 }
 
 func newCheckCommand() *cobra.Command {
@@ -38,7 +42,10 @@ Exit status: 0 passed, 1 something is invalid or violates a constraint, or what 
 		Example: `  # A folder of manifests, with the CRDs of its custom resources
   fieldgate check deploy/ --crds crds/
 
-  # What Helm or Kustomize would apply
+  # A repository, with what its kustomizations make
+  fieldgate check . --kustomize --defer-vars
+
+  # What Helm would apply
   helm template ./chart | fieldgate check -
 
   # A change, as an update of what is in the cluster
@@ -61,6 +68,10 @@ Exit status: 0 passed, 1 something is invalid or violates a constraint, or what 
 	flags.StringVar(&c.options.SubResource, "subresource", "", "judge updates as writes to this subresource, such as status")
 	flags.StringVar(&c.options.As, "as", "", "judge every object as a manifest or as stored (default: stored if it has a uid)")
 	flags.StringArrayVar(&c.options.Policies, "policies", nil, "file or folder of Gatekeeper constraints and templates to evaluate too")
+	flags.StringArrayVar(&c.excludes, "exclude", nil, "leave out the paths that match this `glob`, in which ** crosses folders; repeatable")
+	flags.BoolVar(&c.options.Repository.Kustomize, "kustomize", false, "build each kustomization that no other one includes, and judge what it makes")
+	flags.StringArrayVar(&c.variables, "vars", nil, "fill in ${NAME} as Flux does, from a `file` of NAME=VALUE, a mapping or a ConfigMap; repeatable")
+	flags.BoolVar(&c.options.DeferVariables, "defer-vars", false, "let findings that rest on a ${NAME} be warnings")
 	completeWith(command, "as", check.AsManifest, check.AsStored)
 	_ = command.RegisterFlagCompletionFunc("subresource", completeFromSet(cobra.ShellCompDirectiveNoFileComp, subResources))
 	return command
@@ -96,6 +107,8 @@ func (c *checkCommand) run(command *cobra.Command, paths []string) error {
 	case results.Judged() > 0:
 	case results.Summary.Skipped == results.NotKubernetes:
 		return fmt.Errorf("nothing to check: found no Kubernetes object in %s", strings.Join(c.options.Paths, ", "))
+	case len(results.SkippedKinds) == 0 && len(results.SkippedFiles) > 0:
+		command.PrintErrln("fieldgate: warning: nothing was checked, as a tool has yet to complete these files")
 	case len(c.options.Policies) == 0:
 		command.PrintErrln("fieldgate: warning: nothing was checked, as every object was skipped; custom resources need their CRDs, from --crds")
 	}
@@ -125,6 +138,18 @@ func (c *checkCommand) complete(command *cobra.Command, paths []string, set *val
 		return fmt.Errorf("unknown subresource %q; %s", o.SubResource, suggest.Choice(o.SubResource, subResources(set)))
 	case o.SubResource != "" && len(o.Old) == 0:
 		return errors.New("--subresource needs --old, as a write to a subresource is an update")
+	}
+	return c.completeRepository(&o.Repository)
+}
+
+func (c *checkCommand) completeRepository(options *repository.Options) (err error) {
+	if options.Exclude, err = repository.NewExclusion(c.excludes); err != nil {
+		return fmt.Errorf("--exclude: %w", err)
+	}
+	if len(c.variables) > 0 {
+		if options.Variables, err = vars.Read(c.variables); err != nil {
+			return fmt.Errorf("--vars: %w", err)
+		}
 	}
 	return nil
 }

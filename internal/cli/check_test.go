@@ -75,7 +75,7 @@ func TestCheckTextShowsTheLineAndNamesWhatWasSkipped(t *testing.T) {
 func TestCheckTextShowsNoSecret(t *testing.T) {
 	outcome := runCommand(t, documents(
 		knativeService+"        env:\n        - {name: PORT, value: hunter2}\n        - name: PIN\n          value: 424242\n",
-		"apiVersion: v1\nkind: Secret\nstringData:\n  a: hunter2\n  a: hunter2\n",
+		"apiVersion: v1\nkind: Secret\nstringData:\n  a: hunter2\n  a: hunter22\n",
 	), "check")
 	outcome.wantText(t, 2, "value: (hidden)", "duplicate key")
 	if strings.Contains(outcome.stdout, "hunter2") || strings.Contains(outcome.stdout, "424242") {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fieldgate/fieldgate/internal/scan"
+	"github.com/fieldgate/fieldgate/internal/source/input"
 	"github.com/fieldgate/fieldgate/internal/text/printable"
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -17,15 +18,25 @@ func label(r *scan.Result) string {
 	if r.Namespace != "" && name != "" {
 		name = r.Namespace + "/" + name
 	}
-	return printable.Line(strings.TrimSpace(r.Kind+" "+name), maxShownBytes)
+	origin := ""
+	if r.Overlay != "" {
+		origin = "(overlay " + r.Overlay + ")"
+	} else if r.Template != "" && !isPiped(r) {
+		origin = "(from " + r.Template + ")"
+	}
+	return shown(joinPresent(" ", r.Kind, name, origin))
+}
+
+func isPiped(r *scan.Result) bool {
+	return r.File == input.Stdin || strings.HasPrefix(r.File, "/dev/")
 }
 
 // place is "file:line", or as much of that as is known.
-func place(r *scan.Result, line int) string {
-	if r.File == "" || line == 0 {
-		return printable.Text(r.File)
+func place(file string, line int) string {
+	if file == "" || line == 0 {
+		return printable.Text(file)
 	}
-	return fmt.Sprintf("%s:%d", printable.Text(r.File), line)
+	return fmt.Sprintf("%s:%d", printable.Text(file), line)
 }
 
 const maxShownBytes = 2000
@@ -44,9 +55,13 @@ type entry struct {
 	severity             severity
 	rule, field, message string
 	fingerprint          string
-	line                 int
-	source               string
-	isNew, preexisting   bool
+	// file, which is as the file system has it, and line are where to mend it.
+	file string
+	line int
+	// source is the text of the input at sourceLine.
+	source             string
+	sourceLine         int
+	isNew, preexisting bool
 	// violations are those that repeat the finding, each in words.
 	violations []string
 	// constraint stands in for the rule of a violation that repeats no finding.
@@ -87,6 +102,11 @@ func entriesOf(r *scan.Result) []entry {
 	var entries []entry
 	bySubject := map[subject]int{}
 	add := func(about subject, e entry) {
+		e.file, e.sourceLine = cmp.Or(e.file, r.File), e.line
+		if r.Template != "" && isPiped(r) {
+			// The lines of what was rendered are not those of the template.
+			e.file, e.line = r.Template, 0
+		}
 		bySubject[about], entries = len(entries), append(entries, e)
 	}
 	if r.Result == validators.Unchecked {
@@ -117,7 +137,7 @@ func entriesOf(r *scan.Result) []entry {
 func entryOf(r *scan.Result, f scan.Finding, level severity) entry {
 	return entry{
 		severity: level, rule: shown(f.Rule), field: shown(f.Field), message: shown(f.Message), fingerprint: f.Fingerprint,
-		line: cmp.Or(f.Line, r.Line), source: shown(f.Source), isNew: f.New, preexisting: f.Preexisting,
+		file: f.File, line: cmp.Or(f.Line, r.Line), source: shown(f.Source), isNew: f.New, preexisting: f.Preexisting,
 	}
 }
 

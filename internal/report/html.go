@@ -63,7 +63,7 @@ func (h *htmlFormat) Add(r *scan.Result) error {
 		}
 		h.rows = append(h.rows, pageRow{
 			Severity: e.severity, New: e.isNew, Namespace: cmp.Or(shown(r.Namespace), "(none)"), Object: label(r),
-			Place: place(r, e.line), Rule: e.ruleName(), Field: e.field, Message: e.message, Details: e.violations,
+			Place: place(e.file, e.line), Rule: e.ruleName(), Field: e.field, Message: e.message, Details: e.violations,
 		})
 	}
 	return nil

@@ -41,15 +41,15 @@ type junitOutcome struct {
 
 func (j *junitFormat) Add(r *scan.Result) error {
 	c := junitCase{
-		Name:  cmp.Or(label(r), place(r, r.Line)),
+		Name:  cmp.Or(label(r), place(r.File, r.Line)),
 		Class: shown(cmp.Or(r.File, r.Namespace, "cluster")),
-		File:  place(r, 0),
+		File:  place(r.File, 0),
 		Line:  r.Line,
 	}
 	entries := entriesOf(r)
 	var details strings.Builder
 	for _, e := range entries {
-		fmt.Fprintln(&details, joinPresent(": ", place(r, e.line), e.level(), e.sentence()))
+		fmt.Fprintln(&details, joinPresent(": ", place(e.file, e.line), e.level(), e.sentence()))
 		for _, violation := range e.violations {
 			fmt.Fprintln(&details, "  "+violation)
 		}

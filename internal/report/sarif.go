@@ -89,8 +89,8 @@ func (s *sarifFormat) describe(e entry) int {
 
 func sarifLocation(r *scan.Result, e entry) *sarif.Location {
 	location := sarif.NewLocation()
-	if r.File != "" {
-		physical := sarif.NewPhysicalLocation().WithArtifactLocation(sarif.NewSimpleArtifactLocation(fileURI(r.File)))
+	if e.file != "" {
+		physical := sarif.NewPhysicalLocation().WithArtifactLocation(sarif.NewSimpleArtifactLocation(fileURI(e.file)))
 		if e.line > 0 {
 			physical.WithRegion(sarif.NewRegion().WithStartLine(e.line))
 		}

@@ -39,6 +39,9 @@ func remarks(t *scan.Totals) []string {
 	if len(skipped) > 0 {
 		lines = append(lines, "Skipped, as no validator or CRD covers them: "+strings.Join(skipped, ", "))
 	}
+	for _, sort := range slices.Sorted(maps.Keys(t.SkippedFiles)) {
+		lines = append(lines, fmt.Sprintf("Skipped, as %s: %s", sort.Reason(), plural(t.SkippedFiles[sort], "file")))
+	}
 	if t.NotKubernetes > 0 {
 		lines = append(lines, "Skipped, as not Kubernetes objects: "+plural(t.NotKubernetes, "document"))
 	}

@@ -51,7 +51,7 @@ func (t *textFormat) Add(r *scan.Result) error {
 			t.held = append(t.held, groupedEntry{e, section, shown(r.Namespace), label(r)})
 			continue
 		}
-		t.writeEntry("", t.paint(bold, place(r, e.line)), label(r), e)
+		t.writeEntry("", t.paint(bold, place(e.file, e.line)), label(r), e)
 	}
 	return t.out.Flush()
 }
@@ -64,7 +64,7 @@ func (t *textFormat) writeEntry(indent, place, object string, e entry) {
 	level := t.paint(severityColours[e.severity], e.level())
 	fmt.Fprintln(t.out, indent+joinPresent(": ", place, level, object, t.paint(faint, e.rule), t.paint(bold, e.field), message))
 	if e.source != "" {
-		fmt.Fprintln(t.out, t.paint(faint, fmt.Sprintf("%6d |", e.line)), e.source)
+		fmt.Fprintln(t.out, t.paint(faint, fmt.Sprintf("%6d |", e.sourceLine)), e.source)
 	}
 	for _, violation := range e.violations {
 		fmt.Fprintln(t.out, indent+"       "+violation)

@@ -23,6 +23,12 @@ type Result struct {
 	Name       string            `json:"name"`
 	Result     validators.Result `json:"result"`
 	Reason     string            `json:"reason,omitempty"`
+	// Overlay is the folder of the kustomization that built the object.
+	Overlay string `json:"overlay,omitempty"`
+	// Template is the Helm template that the object was rendered from.
+	Template string `json:"template,omitempty"`
+	// Incomplete is the sort of a file that was skipped as a tool has yet to complete it.
+	Incomplete input.Incomplete `json:"incomplete,omitempty"`
 	// NewlyInvalid says that the object is invalid only after the planned change.
 	NewlyInvalid bool      `json:"newlyInvalid,omitempty"`
 	Errors       []Finding `json:"errors"`
@@ -38,7 +44,9 @@ type Result struct {
 // Finding is a validator's finding with its place.
 type Finding struct {
 	validators.Finding
-	Line int `json:"line,omitempty"`
+	// File is set where it is not the result's, as for a field that a patch sets.
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
 	// New says that the finding appears only after the planned change.
 	New bool `json:"new,omitempty"`
 	// Source is the text at Line, if it may be shown.
@@ -77,7 +85,7 @@ func (d Details) IsFinding() bool { return d.Rule != "" && d.Message != "" }
 // ResultFor names a document, and has no verdict yet.
 func ResultFor(d *input.Document) Result {
 	return Result{
-		File: d.File, Line: d.Line,
+		File: d.File, Line: d.Line, Overlay: d.Overlay, Template: d.Template, Incomplete: d.Incomplete,
 		APIVersion: d.APIVersion, Kind: d.Kind, Namespace: d.Namespace, Name: cmp.Or(d.Name, d.GenerateName),
 	}
 }

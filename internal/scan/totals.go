@@ -1,6 +1,9 @@
 package scan
 
-import "github.com/fieldgate/fieldgate/validators"
+import (
+	"github.com/fieldgate/fieldgate/internal/source/input"
+	"github.com/fieldgate/fieldgate/validators"
+)
 
 // Summary counts results.
 type Summary struct {
@@ -15,6 +18,8 @@ type Totals struct {
 	Summary Summary `json:"summary"`
 	// SkippedKinds counts skipped objects by "Kind.group".
 	SkippedKinds map[string]int `json:"skippedKinds,omitempty"`
+	// SkippedFiles counts the files that a tool has yet to complete.
+	SkippedFiles map[input.Incomplete]int `json:"skippedFiles,omitempty"`
 	// NotKubernetes counts the skipped documents that are no objects at all.
 	NotKubernetes int `json:"notKubernetes,omitempty"`
 	// LeftOut counts the skipped objects whose kinds the user left out.
@@ -54,6 +59,13 @@ func (t *Totals) count(r *Result) {
 
 func (t *Totals) countSkipped(r *Result) {
 	t.Summary.Skipped++
+	if r.Incomplete != "" {
+		if t.SkippedFiles == nil {
+			t.SkippedFiles = map[input.Incomplete]int{}
+		}
+		t.SkippedFiles[r.Incomplete]++
+		return
+	}
 	if r.Kind == "" {
 		t.NotKubernetes++
 		return

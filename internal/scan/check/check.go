@@ -6,10 +6,12 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/embedded"
 	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/source/input"
+	"github.com/fieldgate/fieldgate/internal/source/repository"
 	"github.com/fieldgate/fieldgate/internal/stream/parallel"
 	"github.com/fieldgate/fieldgate/internal/world"
 	"github.com/fieldgate/fieldgate/validators"
@@ -28,6 +30,10 @@ type Options struct {
 	Paths, Old, Policies []string
 	Related              world.Paths
 	Stdin                io.Reader
+	// Repository says how Paths and Old are read.
+	Repository repository.Options
+	// DeferVariables makes a warning of an error that rests on a ${NAME}.
+	DeferVariables bool
 
 	// As is AsManifest, AsStored, or empty to tell by each object's metadata.uid.
 	As          string
@@ -48,7 +54,7 @@ type run struct {
 func Run(ctx context.Context, options Options, results *scan.Results) error {
 	r := &run{Options: options, old: newOldObjects(options), unusable: map[position]error{}}
 	defer r.old.close()
-	files := input.Open(options.Paths, options.Stdin)
+	files := repository.Open(ctx, options.Paths, options.Stdin, options.Repository)
 	defer files.Close()
 	if err := r.load(ctx, files); err != nil {
 		return err
@@ -60,7 +66,7 @@ func Run(ctx context.Context, options Options, results *scan.Results) error {
 	if err := r.add(r.faults, results.AddGap); err != nil {
 		return err
 	}
-	for judged := range parallel.Map(files.Chunks(), func(chunk input.Chunk) []scan.Result { return r.judgeChunk(ctx, chunk) }) {
+	for judged := range parallel.Map(files.Parts(), func(part repository.Part) []scan.Result { return r.judgePart(ctx, part) }) {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -69,6 +75,9 @@ func Run(ctx context.Context, options Options, results *scan.Results) error {
 		}
 	}
 	results.Notes = append(results.Notes, r.World.Notes()...)
+	if files.Excluded > 0 {
+		results.Note("files and folders left out by --exclude: %d", files.Excluded)
+	}
 	if len(r.Old) > 0 && !r.old.paired.Load() {
 		results.Note("no object in --old has the kind, namespace and name of one in the input, so no update was checked")
 	}
@@ -87,9 +96,9 @@ func (r *run) add(results []scan.Result, to func(scan.Result) error) error {
 	return nil
 }
 
-func (r *run) judgeChunk(ctx context.Context, chunk input.Chunk) []scan.Result {
+func (r *run) judgePart(ctx context.Context, part repository.Part) []scan.Result {
 	var results []scan.Result
-	for _, d := range chunk.Documents() {
+	for _, d := range part.Documents() {
 		results = append(results, r.judge(ctx, d))
 	}
 	return results
@@ -101,7 +110,7 @@ func (r *run) judge(ctx context.Context, d *input.Document) scan.Result {
 	}
 	result := scan.ResultFor(d)
 	if d.JSON == nil {
-		result.Result, result.Reason = validators.Skipped, "not a Kubernetes object"
+		result.Result, result.Reason = validators.Skipped, cmp.Or(d.Incomplete.Reason(), "not a Kubernetes object")
 		return result
 	}
 
@@ -110,23 +119,37 @@ func (r *run) judge(ctx context.Context, d *input.Document) scan.Result {
 	if unpaired != nil && result.Result != validators.Skipped {
 		return scan.Unchecked(d, unpaired)
 	}
-	locate(d, result.Errors)
-	locate(d, result.Warnings)
-
 	if r.gatekeeper != nil {
 		var err error
 		if result.Violations, err = r.gatekeeper.Evaluate(ctx, review); err != nil {
 			result.Result, result.Reason = validators.Unchecked, "the constraints could not be evaluated: "+err.Error()
 		}
 	}
+	if result.Result == validators.Valid || result.Result == validators.Invalid {
+		waitForDecryption(d, &result)
+		r.waitForVariables(ctx, d, review, &result)
+		warnOfRepeat(d, &result)
+	}
+	locate(d, result.Errors)
+	locate(d, result.Warnings)
 	return result
 }
 
 func locate(d *input.Document, findings []scan.Finding) {
 	for i := range findings {
 		finding := &findings[i]
-		finding.Line = d.LineOf(finding.Field)
-		finding.Source = d.SafeLine(finding.Line)
+		if finding.Line > 0 {
+			continue
+		}
+		at := d.Locate(finding.Field)
+		finding.Line, finding.Source = at.Line, at.Source
+		// Nothing tells what an unknown field is for, and a password may be a plain word.
+		if _, isText := d.Resolve(finding.Field).Value.(string); isText && strings.HasSuffix(finding.Rule, "/unknown-field") {
+			finding.Source = ""
+		}
+		if at.File != d.File {
+			finding.File = at.File
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"fmt"
+	"iter"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -10,20 +11,21 @@ import (
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/embedded"
 	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/source/input"
+	"github.com/fieldgate/fieldgate/internal/source/repository"
 )
 
 var namespaceKind = schema.GroupKind{Kind: "Namespace"}
 
 type position struct {
-	file, name string
-	line       int
+	overlay, file, name string
+	line                int
 }
 
-func positionOf(d *input.Document) position { return position{d.File, d.Name, d.Line} }
+func positionOf(d *input.Document) position { return position{d.Overlay, d.File, d.Name, d.Line} }
 
 // load reads all that must be known before the first object is judged. Of two related
 // objects with one name the later counts, and the inputs come last.
-func (r *run) load(ctx context.Context, inputs *input.Files) error {
+func (r *run) load(ctx context.Context, inputs *repository.Repository) error {
 	var namespaces [][]byte
 	keepNamespace := func(d *input.Document, candidate bool) {
 		if len(r.Policies) > 0 && !candidate && d.JSON != nil && d.GroupKind() == namespaceKind {
@@ -49,22 +51,29 @@ func (r *run) load(ctx context.Context, inputs *input.Files) error {
 		}
 	}
 
-	if err := r.readFlag("--old", r.Old, "Kubernetes object", r.old.add); err != nil {
+	if err := r.readOld(ctx, inputs); err != nil {
 		return err
 	}
 	return r.startGatekeeper(ctx, namespaces)
 }
 
+func (r *run) readOld(ctx context.Context, inputs *repository.Repository) error {
+	options := r.Repository
+	options.Exclude = options.Exclude.AlsoAsBelow(r.Paths)
+	files := repository.Open(ctx, r.Old, r.Stdin, options)
+	defer files.Close()
+	r.old.inputs = inputs
+	return r.readFlag("--old", r.Old, files.Documents(), "Kubernetes object", r.old.add)
+}
+
 // readFlag offers take each object in a flag's files. That it takes none is misuse.
-func (r *run) readFlag(flag string, paths []string, wanted string, take func(*input.Document) (bool, error)) error {
+func (r *run) readFlag(flag string, paths []string, documents iter.Seq[*input.Document], wanted string, take func(*input.Document) (bool, error)) error {
 	if len(paths) == 0 {
 		return nil
 	}
-	files := input.Open(paths, r.Stdin)
-	defer files.Close()
 	found := false
 	var causes strings.Builder
-	for d := range files.Documents() {
+	for d := range documents {
 		taken, err := false, d.Fault
 		if d.JSON != nil {
 			taken, err = take(d)
@@ -83,7 +92,9 @@ func (r *run) readFlag(flag string, paths []string, wanted string, take func(*in
 
 func (r *run) startGatekeeper(ctx context.Context, namespaces [][]byte) error {
 	var policies [][]byte
-	err := r.readFlag("--policies", r.Policies, "constraint", func(d *input.Document) (bool, error) {
+	files := input.Open(r.Policies, r.Stdin)
+	defer files.Close()
+	err := r.readFlag("--policies", r.Policies, files.Documents(), "constraint", func(d *input.Document) (bool, error) {
 		policies = append(policies, d.JSON)
 		return d.GroupKind().Group == "constraints.gatekeeper.sh", nil
 	})
