@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"encoding"
 	"encoding/json"
 	"maps"
 	"reflect"
@@ -74,7 +75,7 @@ func IsLeaf(t reflect.Type) bool {
 }
 
 func isLeaf(t reflect.Type) bool {
-	if reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()) {
+	if pointer := reflect.PointerTo(t); pointer.Implements(reflect.TypeFor[json.Unmarshaler]()) || pointer.Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) {
 		return true
 	}
 	switch t.Kind() {
