@@ -14,7 +14,7 @@ func markPreexisting(ctx context.Context, found, before *report) error {
 	if before.object == nil {
 		return nil
 	}
-	pairing := identity.Pair(found.object, before.object)
+	pairing := identity.Pair(ctx, found.object, before.object)
 	if found.truncated() && found.repeats(before) {
 		if _, unchanged := pairing.Counterpart("", ""); unchanged {
 			markAll(found.errors)
@@ -31,6 +31,9 @@ func markPreexisting(ctx context.Context, found, before *report) error {
 		// Each old finding excuses one new finding, so a copy of a bad item is new.
 		unclaimed := make(map[fault]int, len(old))
 		for _, f := range old {
+			if ctx.Err() != nil {
+				return
+			}
 			unclaimed[fault{f.Rule, f.Entry, f.Fingerprint, f.Type, before.object.Place(f.Field)}]++
 		}
 		for i := 0; i < len(findings) && ctx.Err() == nil; i++ {

@@ -42,6 +42,7 @@ func (c *check) judge(ctx context.Context) error {
 	if err := c.prepareWrite(); err != nil {
 		return err
 	}
+	c.StopIfLate()
 	c.rounded = len(c.Rounded()) > 0
 	if c.old != nil {
 		c.changes = common.NewCorrelatedObject(c.object.fields, c.old.fields, c.schema)

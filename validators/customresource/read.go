@@ -56,6 +56,7 @@ func (r *reader) read(document []byte) (*resource, error) {
 	if err := utiljson.Unmarshal(document, &fields); err != nil {
 		return nil, err
 	}
+	r.StopIfLate()
 	meta := r.objectMeta(fields["metadata"], nil)
 	if !r.spec.PreserveUnknownFields {
 		// The library's own paths are ambiguous and costly, and say nothing of the names that were possible.

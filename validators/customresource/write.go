@@ -31,7 +31,9 @@ func (c *check) prepareWrite() error {
 	case statusIsApart:
 		copyStatus(c.object.fields, c.old.fields)
 	}
-	return errors.Join(setMetadata(c.object.fields, c.object.meta), setMetadata(c.old.fields, c.old.meta))
+	err := setMetadata(c.object.fields, c.object.meta)
+	c.StopIfLate()
+	return errors.Join(err, setMetadata(c.old.fields, c.old.meta))
 }
 
 func (c *check) namespaced() bool {

@@ -78,7 +78,24 @@ func (c check) conditions(conditions, old []metav1.Condition) {
 	if !c.ratchets(fields.Same(conditions, old)) {
 		fields.MaxItems(c.at(ruleConditions, conditionsPath), len(conditions), maxConditions)
 	}
-	fields.Errors(c.at(ruleConditions, conditionsPath), validation.ValidateConditions(conditions, conditionsPath))
+	types := fields.Seen{}
+	for i, condition := range conditions {
+		at := c.at(ruleConditions, conditionsPath).Index(i)
+		if types.Repeats(condition.Type) {
+			at.Duplicate("repeats an earlier item; each must be unique")
+		}
+		condition.Type, condition.Reason = withoutMiddle(condition.Type), withoutMiddle(condition.Reason)
+		fields.Errors(at, validation.ValidateCondition(condition, at.Path()))
+	}
+}
+
+// withoutMiddle keeps a text too long, but short enough to be matched within the deadline.
+func withoutMiddle(text string) string {
+	const end = 2048
+	if len(text) <= 2*end {
+		return text
+	}
+	return text[:end] + text[len(text)-end:]
 }
 
 // outcome returns the terminal condition that has ended the eviction, if any. One

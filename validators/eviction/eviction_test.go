@@ -120,3 +120,8 @@ func TestNilClockIsTheRealOne(t *testing.T) {
 		"status.responders[0].heartbeatTime: '"+stamp(time.Now())+"'")
 	wantErrors(t, ruletest.Set(t, New(nil)).Review(t.Context(), review))
 }
+
+func TestAVeryLongReasonIsOnlyTooLong(t *testing.T) {
+	reason := "status.conditions[0].reason: " + strings.Repeat("A,", 5000) + "B"
+	wantErrors(t, judge(t, on("13:00:00"), statusUpdate(t, "", podDeleted+"\n"+reason)), "status.conditions[0].reason conditions")
+}

@@ -1,6 +1,9 @@
 package identity
 
-import "testing"
+import (
+	"context"
+	"testing"
+)
 
 func of(object string) *Object {
 	return Of([]byte(object), Options{Embedded: func(text string) []byte { return []byte(text) }})
@@ -26,7 +29,7 @@ func TestPlaces(t *testing.T) {
 func TestPairingUsesTheGivenListKeys(t *testing.T) {
 	old := of(`{"ports": [{"name": "a", "port": 1, "x": 0}, {"name": "b", "port": 2, "x": 0}]}`)
 	object := Of([]byte(`{"ports": [{"name": "a", "port": 2, "x": 0}]}`), Options{ListKeys: func(string) []string { return []string{"port"} }})
-	if place, unchanged := Pair(object, old).Counterpart("ports[0].x", ""); !unchanged || place != old.Place("ports[1].x") {
+	if place, unchanged := Pair(t.Context(), object, old).Counterpart("ports[0].x", ""); !unchanged || place != old.Place("ports[1].x") {
 		t.Errorf("got %+v, %t", place, unchanged)
 	}
 }
@@ -38,7 +41,7 @@ func TestAValueIsUnchangedHoweverItIsSpelt(t *testing.T) {
 		`{"v": {"a": null, "b": ["1.5", "<"]}}`:     false,
 		`{"v": {"b": [1.5, "<"]}}`:                  false,
 	} {
-		if _, got := Pair(of(object), of(`{"v":{"a":null,"b":[1.5,"<"]}}`)).Counterpart("v", ""); got != want {
+		if _, got := Pair(t.Context(), of(object), of(`{"v":{"a":null,"b":[1.5,"<"]}}`)).Counterpart("v", ""); got != want {
 			t.Errorf("%s: unchanged is %t", object, got)
 		}
 	}
@@ -52,5 +55,13 @@ func TestAKeyedPathDoesNotDependOnWhatExists(t *testing.T) {
 				t.Errorf("%s in %s: got %q, want %q", path, object, got, whole)
 			}
 		}
+	}
+}
+
+func TestPairingStopsWithItsContext(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	stop()
+	if _, unchanged := Pair(ctx, of(`{"a":[1]}`), of(`{"a":[1]}`)).Counterpart("a[0]", ""); unchanged {
+		t.Error("it went on")
 	}
 }

@@ -1,6 +1,7 @@
 package identity
 
 import (
+	"context"
 	"slices"
 	"unicode/utf8"
 
@@ -9,15 +10,16 @@ import (
 
 // Pairing finds the places of an object in its older version.
 type Pairing struct {
+	ctx         context.Context
 	object, old *Object
 	// items holds, for each list visited, the old index of each item or -1.
 	items   map[*container][]int
 	entries map[jsonscan.Value]map[string]int
 }
 
-// Pair compares two versions of an object.
-func Pair(object, old *Object) *Pairing {
-	return &Pairing{object: object, old: old, items: map[*container][]int{}, entries: map[jsonscan.Value]map[string]int{}}
+// Pair compares two versions of an object. Once the context ends, it finds no counterparts.
+func Pair(ctx context.Context, object, old *Object) *Pairing {
+	return &Pairing{ctx: ctx, object: object, old: old, items: map[*container][]int{}, entries: map[jsonscan.Value]map[string]int{}}
 }
 
 // Counterpart returns the old object's place for a path, if the fault there is as it was:
@@ -27,6 +29,9 @@ func (p *Pairing) Counterpart(path, entry string) (old Place, unchanged bool) {
 	steps, place := p.object.follow(path)
 	old = Place{p.old.root, place.missing}
 	for i, s := range steps {
+		if p.ctx.Err() != nil {
+			return Place{}, false
+		}
 		from := p.old.open(old.value, steps[:i])
 		if !s.IsIndex {
 			old.value = from.members[s.Key]
@@ -91,10 +96,10 @@ func (p *Pairing) oldIndexes(list, old *container) []int {
 	}
 	paired, taken := slices.Repeat([]int{-1}, len(list.items)), make([]bool, len(old.items))
 	key := func(item jsonscan.Value) string { return keyOf(item, list.listKeys) }
-	pairBy(jsonscan.Value.Digest, list.items, old.items, paired, taken)
-	pairBy(key, list.items, old.items, paired, taken)
+	pairBy(p.ctx, jsonscan.Value.Digest, list.items, old.items, paired, taken)
+	pairBy(p.ctx, key, list.items, old.items, paired, taken)
 	for i := range min(len(paired), len(taken)) {
-		if paired[i] < 0 && !taken[i] && (key(list.items[i]) == "" || key(old.items[i]) == "") {
+		if paired[i] < 0 && !taken[i] && p.ctx.Err() == nil && (key(list.items[i]) == "" || key(old.items[i]) == "") {
 			paired[i] = i
 		}
 	}
@@ -103,12 +108,12 @@ func (p *Pairing) oldIndexes(list, old *container) []int {
 }
 
 // pairBy pairs the items left that have the same identity, in order. A zero identity is none.
-func pairBy[ID comparable](identify func(jsonscan.Value) ID, items, old []jsonscan.Value, paired []int, taken []bool) {
+func pairBy[ID comparable](ctx context.Context, identify func(jsonscan.Value) ID, items, old []jsonscan.Value, paired []int, taken []bool) {
 	var none ID
 	// The old items of one identity form a chain of their indexes plus one.
 	first, next := map[ID]int{}, make([]int, len(old))
 	for i, item := range slices.Backward(old) {
-		if taken[i] {
+		if taken[i] || ctx.Err() != nil {
 			continue
 		}
 		if id := identify(item); id != none {
@@ -116,7 +121,7 @@ func pairBy[ID comparable](identify func(jsonscan.Value) ID, items, old []jsonsc
 		}
 	}
 	for i, item := range items {
-		if paired[i] >= 0 {
+		if paired[i] >= 0 || ctx.Err() != nil {
 			continue
 		}
 		id := identify(item)

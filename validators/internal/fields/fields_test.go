@@ -186,3 +186,14 @@ func TestALoopOverItemsEndsWithItsReview(t *testing.T) {
 		t.Errorf("went on: %t; %+v", wentOn, verdict)
 	}
 }
+
+func TestOnlyTextThatCouldFitIsMatched(t *testing.T) {
+	longest := strings.Repeat("a", 253) + "/" + strings.Repeat("a", 63)
+	if !LabelKey.Fits(longest) {
+		t.Error("the longest label key does not fit")
+	}
+	form := NewForm(ifShort(func(string) []string { return nil }), "anything")
+	if form.Fits(longest + "a") {
+		t.Error("a longer text was matched")
+	}
+}

@@ -58,7 +58,7 @@ func Contents(c *validators.Check, rule *validators.Rule, write validators.Metad
 	fields.AtLeast(at.Child("generation"), &meta.Generation, 0)
 	Template(at, meta)
 	owners(at.Child("ownerReferences"), meta.OwnerReferences)
-	finalizers(at.Child("finalizers"), meta.Finalizers)
+	finalizers(c, at.Child("finalizers"), meta.Finalizers)
 	if c.Operation == validators.Update {
 		changes(at, meta, write.OldMeta)
 	}
@@ -91,9 +91,9 @@ func owners(at fields.Field, references []metav1.OwnerReference) {
 	}
 }
 
-func finalizers(at fields.Field, names []string) {
+func finalizers(c *validators.Check, at fields.Field, names []string) {
 	for _, name := range names {
-		if !fields.LabelKey.Fits(name) {
+		if c.StopIfLate(); !fields.LabelKey.Fits(name) {
 			at.About(name).Invalid("must be %s", fields.LabelKey.Description)
 		}
 	}
