@@ -21,14 +21,14 @@ func label(r *scan.Result) string {
 	origin := ""
 	if r.Overlay != "" {
 		origin = "(overlay " + r.Overlay + ")"
-	} else if r.Template != "" && !isPiped(r) {
+	} else if r.Template != "" && !isPiped(r.File) {
 		origin = "(from " + r.Template + ")"
 	}
 	return shown(joinPresent(" ", r.Kind, name, origin))
 }
 
-func isPiped(r *scan.Result) bool {
-	return r.File == input.Stdin || strings.HasPrefix(r.File, "/dev/")
+func isPiped(file string) bool {
+	return file == input.Stdin || strings.HasPrefix(file, "/dev/")
 }
 
 // place is "file:line", or as much of that as is known.
@@ -48,6 +48,7 @@ const (
 	severityWarning   severity = "warning"
 	severityUnchecked severity = "unchecked"
 	severityViolation severity = "violation"
+	severityWaived    severity = "waived"
 )
 
 // entry is one thing to tell a reader about a result. All its text is printable.
@@ -66,11 +67,18 @@ type entry struct {
 	violations []string
 	// constraint stands in for the rule of a violation that repeats no finding.
 	constraint string
+	// waiver is the reason and the last day of a waived finding. Its message has them too.
+	waiver string
 }
 
 // sentence has the form of a violation's message.
 func (e entry) sentence() string {
 	return joinPresent(": ", e.rule, e.field, e.message)
+}
+
+// about is the entry with its object, for formats that show the rule apart.
+func (e entry) about(r *scan.Result) string {
+	return joinPresent("; ", append([]string{joinPresent(": ", label(r), e.field, e.message)}, e.violations...)...)
 }
 
 func joinPresent(separator string, parts ...string) string {
@@ -103,7 +111,7 @@ func entriesOf(r *scan.Result) []entry {
 	bySubject := map[subject]int{}
 	add := func(about subject, e entry) {
 		e.file, e.sourceLine = cmp.Or(e.file, r.File), e.line
-		if r.Template != "" && isPiped(r) {
+		if r.Template != "" && isPiped(r.File) {
 			// The lines of what was rendered are not those of the template.
 			e.file, e.line = r.Template, 0
 		}
@@ -130,6 +138,14 @@ func entriesOf(r *scan.Result) []entry {
 		}
 		e := &entries[bySubject[about]]
 		e.violations = append(e.violations, shown(fmt.Sprintf("violates %s: %s at %s", v.Constraint, v.Action, v.EnforcementPoint)))
+	}
+	for _, f := range r.Waived {
+		e := entryOf(r, f, severityWaived)
+		if e.waiver, e.source = shown(strings.Join(strings.Fields(f.Reason), " ")), ""; f.Until != "" {
+			e.waiver += "; until " + shown(f.Until)
+		}
+		e.message += " (waived: " + e.waiver + ")"
+		add(subjectOf(f.Finding), e)
 	}
 	return entries
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"fmt"
+	"hash/maphash"
 	"io"
 	"strings"
 
@@ -19,6 +20,8 @@ type junitFormat struct {
 	Options
 	cases                            spool.Spool
 	tests, failures, errors, skipped int
+	// names counts the cases by a hash of their name.
+	names map[uint64]int
 }
 
 type junitCase struct {
@@ -46,6 +49,7 @@ func (j *junitFormat) Add(r *scan.Result) error {
 		File:  place(r.File, 0),
 		Line:  r.Line,
 	}
+	c.Name = j.distinct(c.Name)
 	entries := entriesOf(r)
 	var details strings.Builder
 	for _, e := range entries {
@@ -75,6 +79,17 @@ func (j *junitFormat) Add(r *scan.Result) error {
 	return err
 }
 
+// distinct numbers the later cases of one name, of which GitLab would show only one.
+func (j *junitFormat) distinct(name string) string {
+	key := maphash.String(nameSeed, name)
+	if j.names[key]++; j.names[key] > 1 {
+		return j.distinct(fmt.Sprintf("%s (%d)", name, j.names[key]))
+	}
+	return name
+}
+
+var nameSeed = maphash.MakeSeed()
+
 func (j *junitFormat) Finish(totals *scan.Totals) error {
 	defer j.cases.Close()
 	counts := fmt.Sprintf(`name="fieldgate %s" tests="%d" failures="%d" errors="%d" skipped="%d"`, j.Command, j.tests, j.failures, j.errors, j.skipped)
@@ -83,8 +98,7 @@ func (j *junitFormat) Finish(totals *scan.Totals) error {
 		return err
 	}
 	fmt.Fprint(j.out, "    <system-out>")
-	summary := append([]string{headline(totals, j.Options)}, remarks(totals)...)
-	if err := xml.EscapeText(j.out, []byte(strings.Join(summary, "\n"))); err != nil {
+	if err := xml.EscapeText(j.out, []byte(strings.Join(summary(totals, j.Options), "\n"))); err != nil {
 		return err
 	}
 	_, err := fmt.Fprint(j.out, "</system-out>\n  </testsuite>\n</testsuites>\n")

@@ -14,7 +14,7 @@ import (
 )
 
 // Formats are the names that New accepts.
-var Formats = []string{"text", "json", "sarif", "junit", "html"}
+var Formats = []string{"text", "json", "sarif", "junit", "html", "github", "gitlab", "markdown"}
 
 // Options say how results are presented.
 type Options struct {
@@ -32,6 +32,8 @@ type Options struct {
 	FindingsOnly bool
 	// Policies says that constraints were evaluated.
 	Policies bool
+	// Log, if set, takes the summary of a format that has no room for it.
+	Log io.Writer
 }
 
 // explain says what the entry's rule asks for, and why.
@@ -61,9 +63,15 @@ func New(name string, to io.Writer, options Options) (scan.Sink, error) {
 	case "sarif":
 		format = newSARIFFormat(out, options)
 	case "junit":
-		format = &junitFormat{out: out, Options: options}
+		format = &junitFormat{out: out, Options: options, names: map[uint64]int{}}
 	case "html":
 		format = &htmlFormat{out: out, Options: options, rules: map[string]pageRule{}}
+	case "github":
+		format = &githubFormat{out: out, Options: options}
+	case "gitlab":
+		format = &gitlabFormat{out: out, Options: options, seen: map[string]int{}}
+	case "markdown":
+		format = &markdownFormat{out: out, Options: options, sections: map[severity]*markdownSection{}}
 	default:
 		return nil, fmt.Errorf("unknown output format %q; %s", name, suggest.Choice(name, Formats))
 	}

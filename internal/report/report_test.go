@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -138,7 +139,8 @@ func TestEveryFormatSaysThatFindingsWereLeftOut(t *testing.T) {
 	cut := results[1]
 	cut.Truncated = true
 	for _, format := range Formats {
-		if text := write(t, format, Options{}, cut); !strings.Contains(strings.ToLower(text), "truncated") {
+		var log strings.Builder
+		if text := write(t, format, Options{Log: &log}, cut); !strings.Contains(strings.ToLower(text+log.String()), "truncated") {
 			t.Errorf("%s: %s", format, text)
 		}
 	}
@@ -163,9 +165,9 @@ func TestJUnit(t *testing.T) {
 
 func TestTextFromObjectsStaysText(t *testing.T) {
 	const odd = "\x1b[2J\u009b\u202e\x7f\x00\r\nforged</script><b>]]>"
-	oddFinding := []scan.Finding{{Finding: validators.Finding{Field: odd, Rule: odd, Message: odd}, Source: odd}}
+	oddFinding := []scan.Finding{{Finding: validators.Finding{Field: odd, Rule: odd, Message: odd}, Source: odd, Reason: odd, Until: odd}}
 	oddResults := []scan.Result{
-		{File: odd, Kind: odd, Namespace: odd, Name: odd, Result: validators.Invalid, Errors: oddFinding, Violations: []scan.Violation{{Constraint: odd, EnforcementPoint: odd, Action: odd, Message: odd}}},
+		{File: odd, Kind: odd, Namespace: odd, Name: odd, Result: validators.Invalid, Errors: oddFinding, Waived: oddFinding, Violations: []scan.Violation{{Constraint: odd, EnforcementPoint: odd, Action: odd, Message: odd}}},
 		{Result: validators.Unchecked, Reason: odd, Source: odd},
 		{APIVersion: odd + "/v1", Kind: odd, Result: validators.Skipped},
 	}
@@ -175,7 +177,8 @@ func TestTextFromObjectsStaysText(t *testing.T) {
 			if strings.ContainsAny(text, "\x1b\u009b\u202e\x7f\x00\r") || strings.Contains(text, "\nforged") || !strings.Contains(text, "forged") {
 				t.Errorf("%s: %q", format, text)
 			}
-			if format != "text" && strings.Contains(text, "<b>") {
+			// These three are shown as they are; see the test of Markdown.
+			if !slices.Contains([]string{"text", "github", "markdown"}, format) && strings.Contains(text, "<b>") {
 				t.Errorf("%s has markup from an object", format)
 			}
 		}

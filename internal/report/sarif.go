@@ -3,7 +3,6 @@ package report
 import (
 	"bufio"
 	"cmp"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"net/url"
@@ -38,36 +37,55 @@ type sarifFormat struct {
 	out *bufio.Writer
 	Options
 	run       *sarif.Run
+	results   []sarifResult
 	ruleIndex map[string]int
+}
+
+// sarifResult replaces the library's suppressions, whose null members SARIF's schema refuses.
+type sarifResult struct {
+	*sarif.Result
+	Suppressions []sarifSuppression `json:"suppressions,omitempty"`
+}
+
+type sarifSuppression struct {
+	Kind          string `json:"kind"`
+	Status        string `json:"status"`
+	Justification string `json:"justification"`
 }
 
 func newSARIFFormat(out *bufio.Writer, options Options) *sarifFormat {
 	run := sarif.NewRunWithInformationURI("fieldgate", projectURL)
 	run.Tool.Driver.WithVersion(options.Version)
-	return &sarifFormat{out: out, Options: options, run: run, ruleIndex: map[string]int{}}
+	return &sarifFormat{out: out, Options: options, run: run, results: []sarifResult{}, ruleIndex: map[string]int{}}
 }
 
 func (s *sarifFormat) Add(r *scan.Result) error {
 	for _, e := range entriesOf(r) {
 		level := "error"
-		if e.severity == severityWarning {
+		switch e.severity {
+		case severityWarning:
 			level = "warning"
+		case severityWaived:
+			// GitHub ignores suppressions, and would fail a pull request for an error.
+			level = "note"
 		}
-		message := joinPresent("; ", append([]string{joinPresent(": ", label(r), e.field, e.message)}, e.violations...)...)
 		result := sarif.NewRuleResult(e.ruleName()).
 			WithRuleIndex(s.describe(e)).
 			WithLevel(level).
-			WithMessage(sarif.NewTextMessage(sarifText(message))).
+			WithMessage(sarif.NewTextMessage(sarifText(e.about(r)))).
 			WithLocations([]*sarif.Location{sarifLocation(r, e)})
 		if e.fingerprint != "" {
 			// A finding's own fingerprint is unique only within its object.
-			sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{r.GroupKind().String(), r.Namespace, r.Name, e.fingerprint}))
-			result.PartialFingerprints = map[string]any{"fieldgateFinding/v1": fmt.Sprintf("%x", sum[:16])}
+			result.PartialFingerprints = map[string]any{"fieldgateFinding/v1": hash(r.GroupKind().String(), r.Namespace, r.Name, e.fingerprint)}
 		}
-		if s.Change != "" && e.rule != "" {
+		if s.Change != "" && e.rule != "" && e.severity != severityWaived {
 			result.WithBaselineState(map[bool]string{true: "new", false: "unchanged"}[e.isNew])
 		}
-		s.run.Results = append(s.run.Results, result)
+		written := sarifResult{Result: result}
+		if e.severity == severityWaived {
+			written.Suppressions = []sarifSuppression{{Kind: "external", Status: "accepted", Justification: e.waiver}}
+		}
+		s.results = append(s.results, written)
 	}
 	return nil
 }
@@ -87,15 +105,11 @@ func (s *sarifFormat) describe(e entry) int {
 	return s.ruleIndex[id]
 }
 
+// sarifLocation always has a file and a line, as GitHub refuses a log in which one result lacks them.
 func sarifLocation(r *scan.Result, e entry) *sarif.Location {
-	location := sarif.NewLocation()
-	if e.file != "" {
-		physical := sarif.NewPhysicalLocation().WithArtifactLocation(sarif.NewSimpleArtifactLocation(fileURI(e.file)))
-		if e.line > 0 {
-			physical.WithRegion(sarif.NewRegion().WithStartLine(e.line))
-		}
-		location.WithPhysicalLocation(physical)
-	}
+	location := sarif.NewLocationWithPhysicalLocation(sarif.NewPhysicalLocation().
+		WithArtifactLocation(sarif.NewSimpleArtifactLocation(fileURI(pathOrStandIn(r, e)))).
+		WithRegion(sarif.NewRegion().WithStartLine(max(e.line, 1))))
 	if r.Kind != "" {
 		name := shown(joinPresent("/", r.APIVersion, r.Kind, r.Namespace, r.Name))
 		location.AddLogicalLocations(sarif.NewLogicalLocation().WithFullyQualifiedName(name).WithKind("resource"))
@@ -120,8 +134,14 @@ func (s *sarifFormat) Finish(totals *scan.Totals) error {
 	if err != nil {
 		return err
 	}
-	log.AddRun(s.run)
-	text, err := json.Marshal(log)
+	type run struct {
+		*sarif.Run
+		Results []sarifResult `json:"results"`
+	}
+	text, err := json.Marshal(struct {
+		*sarif.Report
+		Runs []run `json:"runs"`
+	}{log, []run{{s.run, s.results}}})
 	if err == nil {
 		_, err = fmt.Fprintf(s.out, "%s\n", text)
 	}

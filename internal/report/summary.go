@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fieldgate/fieldgate/internal/scan"
+	"github.com/fieldgate/fieldgate/internal/waiver"
 )
 
 // headline is the summary in one line.
@@ -27,7 +28,15 @@ func headline(t *scan.Totals, options Options) string {
 	if t.Violations > 0 || options.Policies {
 		line += "; " + plural(t.Violations, "violation")
 	}
+	if t.Waived > 0 {
+		line += fmt.Sprintf("; %d waived", t.Waived)
+	}
 	return line
+}
+
+// summary is the headline and the remarks.
+func summary(t *scan.Totals, options Options) []string {
+	return append([]string{headline(t, options)}, remarks(t)...)
 }
 
 // remarks are the lines that follow the headline.
@@ -51,8 +60,25 @@ func remarks(t *scan.Totals) []string {
 	if t.Truncated > 0 {
 		lines = append(lines, "Truncated, as there are too many findings to list: "+plural(t.Truncated, "object"))
 	}
+	lines = slices.Concat(lines, namedWaivers("Expired", t.ExpiredWaivers), namedWaivers("Unused", t.UnusedWaivers))
 	for _, note := range t.Notes {
 		lines = append(lines, "Note: "+shown(note))
+	}
+	return lines
+}
+
+func namedWaivers(state string, waivers []waiver.Waiver) (lines []string) {
+	// A run on a part of a repository leaves most of a baseline unused.
+	const most = 20
+	for _, w := range waivers[:min(len(waivers), most)] {
+		line := fmt.Sprintf("%s waiver: %s: %s: %s", state, place(w.File, w.Line), &w, strings.Join(strings.Fields(w.Reason), " "))
+		if w.Until != "" {
+			line += "; until " + w.Until
+		}
+		lines = append(lines, shown(line))
+	}
+	if len(waivers) > most {
+		lines = append(lines, fmt.Sprintf("%s waivers: %d more, which -o json lists", state, len(waivers)-most))
 	}
 	return lines
 }

@@ -20,7 +20,7 @@ const (
 )
 
 var severityColours = map[severity]string{
-	severityError: red, severityViolation: red, severityWarning: yellow, severityUnchecked: magenta,
+	severityError: red, severityViolation: red, severityWarning: yellow, severityUnchecked: magenta, severityWaived: faint,
 }
 
 type textFormat struct {
@@ -99,6 +99,7 @@ const (
 	sectionNewFindings
 	sectionToday
 	sectionUnchecked
+	sectionWaived
 )
 
 type groupedEntry struct {
@@ -111,6 +112,8 @@ func (t *textFormat) sectionOf(r *scan.Result, e entry) section {
 	switch {
 	case e.severity == severityUnchecked:
 		return sectionUnchecked
+	case e.severity == severityWaived:
+		return sectionWaived
 	case t.Change == "":
 		return sectionAll
 	case e.isNew && r.NewlyInvalid:
@@ -128,6 +131,7 @@ func (t *textFormat) title(s section) string {
 		sectionNewFindings:  "Other new findings with " + shown(t.Change),
 		sectionToday:        "Findings that are there today",
 		sectionUnchecked:    "Not checked",
+		sectionWaived:       "Waived",
 	}[s]
 }
 
@@ -152,7 +156,7 @@ func (t *textFormat) writeGroups() {
 			fmt.Fprintln(t.out, "    "+e.object)
 		}
 		t.writeEntry("      ", "", "", e.entry)
-		if e.severity != severityUnchecked {
+		if e.severity != severityUnchecked && e.severity != severityWaived {
 			byRule[e.ruleName()]++
 		}
 	}

@@ -40,6 +40,7 @@ func (g Gate) FailsOn(choices ...string) bool {
 // LeavesOut says whether the user wants no verdict on a kind.
 func (g Gate) LeavesOut(kind schema.GroupKind) bool {
 	return slices.ContainsFunc(g.SkipKinds, func(name string) bool {
+		name = strings.TrimSpace(name)
 		return strings.EqualFold(name, kind.Kind) || strings.EqualFold(name, kind.Kind+"."+kind.Group)
 	})
 }

@@ -33,6 +33,8 @@ type Result struct {
 	NewlyInvalid bool      `json:"newlyInvalid,omitempty"`
 	Errors       []Finding `json:"errors"`
 	Warnings     []Finding `json:"warnings"`
+	// Waived are the errors and warnings that a waiver accepts.
+	Waived []Finding `json:"waived,omitempty"`
 	// Truncated says that there are more findings than these.
 	Truncated bool `json:"truncated,omitempty"`
 	// Violations is nil unless constraints were evaluated.
@@ -44,6 +46,10 @@ type Result struct {
 // Finding is a validator's finding with its place.
 type Finding struct {
 	validators.Finding
+	// Reason and Until are those of the waiver of a waived finding.
+	Reason string `json:"reason,omitempty"`
+	Until  string `json:"until,omitempty"`
+
 	// File is set where it is not the result's, as for a field that a patch sets.
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitempty"`
@@ -109,6 +115,10 @@ func (r *Result) GroupKind() schema.GroupKind {
 func (r *Result) SetVerdict(verdict validators.Verdict) {
 	r.Result, r.Reason, r.Truncated = verdict.Result, verdict.Reason, verdict.Truncated
 	r.Errors, r.Warnings = wrap(verdict.Errors), wrap(verdict.Warnings)
+	r.Waived = nil
+	for _, f := range verdict.Waived {
+		r.Waived = append(r.Waived, Finding{Finding: f.Finding, Reason: f.Reason, Until: f.Until})
+	}
 }
 
 func wrap(findings []validators.Finding) []Finding {

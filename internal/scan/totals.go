@@ -2,6 +2,7 @@ package scan
 
 import (
 	"github.com/fieldgate/fieldgate/internal/source/input"
+	"github.com/fieldgate/fieldgate/internal/waiver"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
@@ -29,6 +30,10 @@ type Totals struct {
 	Truncated int `json:"truncated,omitempty"`
 	// Cut counts the violations that Gatekeeper found and did not keep.
 	Cut int `json:"cut,omitempty"`
+	// Waived counts findings. The waivers that covered none are unused, or past their last day.
+	Waived         int             `json:"waived,omitempty"`
+	UnusedWaivers  []waiver.Waiver `json:"unusedWaivers,omitempty"`
+	ExpiredWaivers []waiver.Waiver `json:"expiredWaivers,omitempty"`
 	// Notes say what a reader must know to trust the results.
 	Notes []string `json:"notes,omitempty"`
 
@@ -55,6 +60,7 @@ func (t *Totals) count(r *Result) {
 	}
 	t.Violations += len(r.Violations)
 	t.Warnings += len(r.Warnings)
+	t.Waived += len(r.Waived)
 }
 
 func (t *Totals) countSkipped(r *Result) {

@@ -38,7 +38,7 @@ function element(tag, className, ...children) {
 /** @type {Report} */
 const report = JSON.parse(byId("data").textContent ?? "");
 /** @type {(row: Row) => number} */
-const urgency = (row) => (row.new ? 2 : 0) + (row.severity === "warning" ? 0 : 1);
+const urgency = (row) => (row.new ? 2 : 0) + (row.severity === "waived" ? -1 : row.severity === "warning" ? 0 : 1);
 const allRows = [...report.rows].sort((a, b) => urgency(b) - urgency(a));
 const searchTexts = allRows.map((row) =>
   [row.object, row.place, row.rule, row.field, row.message, row.details].join("\n").toLowerCase());

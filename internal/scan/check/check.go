@@ -132,6 +132,7 @@ func (r *run) judge(ctx context.Context, d *input.Document) scan.Result {
 	}
 	locate(d, result.Errors)
 	locate(d, result.Warnings)
+	locate(d, result.Waived)
 	return result
 }
 
