@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/fields"
@@ -74,6 +76,9 @@ func (c *auditCommand) run(command *cobra.Command, _ []string) error {
 	if err := audit.Run(command.Context(), c.options, results); err != nil {
 		return err
 	}
+	if err := c.review.waivers.finish(results); err != nil {
+		return err
+	}
 	status := conclude(results)
 	if results.Judged() == 0 {
 		command.PrintErrln("fieldgate: warning: nothing was checked, as no object that a validator judges was found")
@@ -84,6 +89,9 @@ func (c *auditCommand) run(command *cobra.Command, _ []string) error {
 // complete fills the options from the flags, and returns the planned change in words.
 func (c *auditCommand) complete(command *cobra.Command) (change string, err error) {
 	o := &c.options
+	if o.Judge, change, err = c.review.judge(command); err != nil {
+		return "", err
+	}
 	o.Namespace = c.connection.chosenNamespace()
 	o.Related, o.Stdin = c.review.related, command.InOrStdin()
 	if _, err := labels.Parse(o.LabelSelector); err != nil {
@@ -95,11 +103,11 @@ func (c *auditCommand) complete(command *cobra.Command) (change string, err erro
 	if o.PageSize < 0 {
 		return "", errors.New("--chunk-size must not be negative")
 	}
-	// Of the formats, only JSON is written while the audit runs, and so could meet the progress line.
+	// These formats are written while the audit runs, and so could meet the progress line.
+	streams := slices.Contains([]string{"json", "github", "gitlab"}, strings.ToLower(c.output.format))
 	stdout, _ := command.OutOrStdout().(*os.File)
-	if stderr, _ := command.ErrOrStderr().(*os.File); isTerminal(stderr) && (c.output.format != "json" || !isTerminal(stdout)) {
+	if stderr, _ := command.ErrOrStderr().(*os.File); isTerminal(stderr) && (!streams || !isTerminal(stdout)) {
 		o.Progress = stderr
 	}
-	o.Judge, change, err = c.review.judge(command.Context())
-	return change, err
+	return change, nil
 }

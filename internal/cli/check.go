@@ -78,7 +78,7 @@ Exit status: 0 passed, 1 something is invalid or violates a constraint, or what 
 }
 
 func (c *checkCommand) run(command *cobra.Command, paths []string) error {
-	judge, change, err := c.review.judge(command.Context())
+	judge, change, err := c.review.judge(command)
 	if err != nil {
 		return err
 	}
@@ -93,6 +93,9 @@ func (c *checkCommand) run(command *cobra.Command, paths []string) error {
 	}
 	collectGarbageLessOften()
 	if err := check.Run(command.Context(), c.options, results); err != nil {
+		return err
+	}
+	if err := c.review.waivers.finish(results); err != nil {
 		return err
 	}
 

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
+	"github.com/fieldgate/fieldgate/internal/report"
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 )
 
@@ -54,7 +55,7 @@ func TestExpectedRuns(t *testing.T) {
 }
 
 func (want expectation) test(t *testing.T) {
-	for _, format := range []string{"text", "json", "sarif", "junit", "html"} {
+	for _, format := range report.Formats {
 		outcome := runCommand(t, "", slices.Concat([]string{"check", "-o", format}, want.Args)...)
 		printed := outcome.stdout + outcome.stderr
 		if want.Exit != nil && outcome.status != *want.Exit {

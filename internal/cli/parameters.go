@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fieldgate/fieldgate/internal/config"
 	"github.com/fieldgate/fieldgate/internal/rules/example"
 	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/world"
@@ -23,15 +24,19 @@ type reviewFlags struct {
 	validator, profile, now string
 	settings                []string
 	related                 world.Paths
+	config                  string
+	waivers                 waiverFlags
 }
 
 func (f *reviewFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	f.related.Register(flags)
+	f.waivers.register(command)
+	flags.StringVar(&f.config, configFlag, "", "`file` of flags and waivers; \"\" for none (default: the nearest "+config.Name+")")
 	flags.StringVar(&f.validator, "validator", "", "ask only this validator (default: all that claim the kind)")
 	flags.StringVar(&f.profile, "profile", "", "rules to apply: upstream, recommended (the default) or strict")
 	flags.StringArrayVar(&f.settings, "set", nil, "`KEY=VALUE` of profile, exempt, unknownFields or VALIDATOR.PARAMETER[.KEY]; repeatable")
-	flags.StringVar(&f.now, "now", "", "`time` for rules that read the clock, such as 2026-01-02T15:04:05Z (default: the present)")
+	flags.StringVar(&f.now, "now", "", "`time` for waivers and for rules that read the clock, such as 2026-01-02T15:04:05Z (default: the present)")
 	completeWith(command, "profile", string(validators.Upstream), string(validators.Recommended), string(validators.Strict))
 	_ = command.RegisterFlagCompletionFunc("validator", completeFromSet(cobra.ShellCompDirectiveNoFileComp, validatorNames))
 	_ = command.RegisterFlagCompletionFunc("set", completeFromSet(cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveNoSpace, settingChoices))
@@ -48,14 +53,23 @@ func (f *reviewFlags) clock() (func() time.Time, error) {
 	return func() time.Time { return now }, nil
 }
 
-// judge also returns the planned change in words, if there is one.
-func (f *reviewFlags) judge(ctx context.Context) (judge scan.Judge, change string, err error) {
+// judge completes all the command's flags from the configuration, so it comes before any
+// is read. It also returns the planned change in words, if there is one.
+func (f *reviewFlags) judge(command *cobra.Command) (judge scan.Judge, change string, err error) {
+	ctx := command.Context()
+	configuration, err := configure(command, f.config)
+	if err != nil {
+		return judge, "", err
+	}
 	now, err := f.clock()
 	if err != nil {
 		return judge, "", err
 	}
 	set, err := newSet(ctx, now)
 	if err != nil {
+		return judge, "", err
+	}
+	if err := f.waivers.start(command, configuration, set, now()); err != nil {
 		return judge, "", err
 	}
 	p, err := f.parameters(ctx, set)
