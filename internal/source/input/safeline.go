@@ -16,7 +16,7 @@ var (
 	sensitiveStarts = strings.Fields("env arg command comand cmd exec pin value vaule")
 	sensitiveEnds   = strings.Fields("data env args value values pw key keys")
 	sensitiveParts  = strings.Fields("header annotation param script pass pwd secret token cred auth cert private " +
-		"kubeconfig cookie session salt licens licenc dsn connection webhook")
+		"kubeconfig cookie session salt licens licenc dsn connection webhook psk jwt bearer phrase mnemonic")
 
 	// Elsewhere a value is shown if it has no letter, or is a word, a quantity or a short
 	// lower-case name. That leaves out URLs, assignments, sentences and generated keys.

@@ -39,7 +39,7 @@ var secretPlaces = []string{
 	"httpHeaders:\n- Authorization: Bearer $", "headers: {x: $}", "Authorization: $",
 	"annotations:\n  a: $", "annotations:\n  kubectl.kubernetes.io/last-applied-configuration: |\n    {\"apiVersion\":\"v1\",\"a\":\"$\"}",
 	"text: |\n  $\n  a: $", "text: >-\n  $", "text: \"a\n  $\"", "text: |\n  apiVersion: v1\n  a: $\n  b: [$]",
-	"{a: 1, password: $, b: 2}", "apiKey: $", "token: !!str $", "password: *$", "password: &$ a", "password: !$ a", "password: !!$ a", "password: !!int $",
+	"{a: 1, password: $, b: 2}", "apiKey: $", "psk: $", "jwt: $", "bearer: $", "recoveryPhrase: $", "token: !!str $", "password: *$", "password: &$ a", "password: !$ a", "password: !!$ a", "password: !!int $",
 	"a: &a $\npassword: *a", "a: &a\n  b: $\nenv: *a", "a: 1 # $", "# $\na: 1",
 	"url: https://me:$@example.com", "url: https://example.com/hook/$", "a: me:$@tcp(db)/x", "image: me:$@registry/a",
 	"{kind: Secret, a: $}", "password: {{ $ }}", "password: \"\\$\"",
