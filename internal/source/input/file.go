@@ -15,9 +15,10 @@ import (
 type File struct {
 	Name string
 	// RealPath is empty for a stream, and for what could not be reached. Otherwise Root is
-	// the path that led to the file, which is the file's own if it was Named.
+	// the path that first led to the file.
 	RealPath, Root string
-	Named          bool
+	// Named says that the file itself is among the paths, and was not only met in a folder.
+	Named bool
 
 	copy *spool.Spool
 	err  error

@@ -20,8 +20,8 @@ import (
 // Stdin is the path that stands for standard input, and its name in results.
 const Stdin = "-"
 
-// Extensions are those of the files that are read from a folder, in any letter case.
-var Extensions = []string{"yaml", "yml", "json", "jsonl", "ndjson"}
+// extensions are those of the files that are read from a folder, in any letter case.
+var extensions = []string{"yaml", "yml", "json", "jsonl", "ndjson"}
 
 var surelyNoFolder = regexp.MustCompile(`(?i)\.(md|txt|rst|html|pdf|png|svg|jpg|sh|py|go|log|lock|sock|pid)$`)
 
@@ -29,7 +29,8 @@ var surelyNoFolder = regexp.MustCompile(`(?i)\.(md|txt|rst|html|pdf|png|svg|jpg|
 type Files struct {
 	All []*File
 	// seen holds real paths, so that links neither repeat a file nor loop.
-	seen map[string]bool
+	seen       map[string]bool
+	byRealPath map[string]*File
 	// root is the path that is being walked.
 	root     string
 	excluded func(root, path string) bool
@@ -43,7 +44,7 @@ func Open(paths []string, stdin io.Reader) *Files {
 
 // OpenExcept is Open without some files and folders. Root is the one of paths that leads to them.
 func OpenExcept(paths []string, stdin io.Reader, excluded func(root, path string) bool) *Files {
-	f := &Files{seen: map[string]bool{}, excluded: excluded}
+	f := &Files{seen: map[string]bool{}, byRealPath: map[string]*File{}, excluded: excluded}
 	for _, path := range paths {
 		if f.root = path; path != Stdin || stdin == nil {
 			f.addPath(path, true)
@@ -118,6 +119,9 @@ func (f *Files) addFolder(path string) {
 func (f *Files) addFile(path, realPath string, named bool) {
 	if f.isNew(realPath) {
 		f.All = append(f.All, &File{Name: path, RealPath: realPath, Root: f.root, Named: named})
+		f.byRealPath[realPath] = f.All[len(f.All)-1]
+	} else if earlier := f.byRealPath[realPath]; earlier != nil && named {
+		earlier.Named = true
 	}
 }
 
@@ -143,7 +147,7 @@ func isBookkeeping(name string) bool {
 }
 
 func isWanted(name string) bool {
-	return filepath.Base(name) == "Kustomization" || slices.Contains(Extensions, strings.ToLower(strings.TrimPrefix(filepath.Ext(name), ".")))
+	return filepath.Base(name) == "Kustomization" || slices.Contains(extensions, strings.ToLower(strings.TrimPrefix(filepath.Ext(name), ".")))
 }
 
 // RealPath is an absolute path without links, as far as they can be followed.
