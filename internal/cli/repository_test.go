@@ -16,22 +16,31 @@ func checkJSON(t *testing.T, args string) commandOutcome {
 func TestFilesThatAToolCompletesAreCounted(t *testing.T) {
 	heavy := loaf("name: a", "grams: 1000")
 	inFolder(t, map[string]string{
-		"crd.yaml": loafCRD, "app/loaf.yaml": loaf("name: a", ""),
-		"app/kustomization.yaml": "resources: [loaf.yaml]\npatches:\n- path: patches/heavy.yaml\n#- path: unused_patch.yaml\nconfigMapGenerator: [{name: a, files: [a=input.yaml]}]",
+		"crd.yaml": loafCRD, "app/loaf.yaml": loaf("name: a", ""), "app/dispatcher.yaml": loaf("name: dispatcher", ""),
+		"app/kustomization.yaml": "resources: [loaf.yaml]\npatches:\n- path: patches/heavy.yaml\n#- path: unused_patch.yaml\n#- dispatcher.yaml\nconfigMapGenerator: [{name: a, files: [a=input.yaml]}]",
 		"app/patches/heavy.yaml": heavy, "app/unused_patch.yaml": heavy, "app/input.yaml": "apiVersion: v1\nkind: [",
 		"chart/Chart.yaml": "apiVersion: v2\nname: a", "chart/values.yaml": "kind: Loaf\nspec: {}",
 		"chart/templates/a/loaf.yaml": loaf("name: '{{ .Release.Name }}'", ""), "chart/templates/plain.yaml": loaf("name: plain", ""),
 		"chart/templates/named.yaml": loaf("name: {{ .Release.Name }}", ""),
 	})
 	outcome := checkJSON(t, ". --fail-on invalid,skipped --skip-kind CustomResourceDefinition")
-	outcome.wantVerdicts(t, 0, "a valid", "plain valid")
+	outcome.wantVerdicts(t, 0, "dispatcher valid", "a valid", "plain valid")
 	want := map[input.Incomplete]int{input.Patch: 2, input.GeneratorInput: 1, input.HelmTemplate: 2}
 	if got := outcome.report(t).SkippedFiles; !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	runCommand(t, "", "check", ".").wantText(t, 0, "helm template CHART", "2 files", "patch (--kustomize", "2 files")
 	runCommand(t, "", "check", "app/patches/heavy.yaml", "--crds", "crd.yaml").wantText(t, 0, "1 file", "nothing was checked")
-	runCommand(t, "", "check", "chart/templates/named.yaml").wantText(t, 2, "unrendered template")
+	runCommand(t, "", "check", ".", "chart/templates/named.yaml").wantText(t, 2, "unrendered template")
+}
+
+func TestAPatchDoesNotReplaceItsCRD(t *testing.T) {
+	inFolder(t, map[string]string{
+		"crd/kustomization.yaml": "resources: [bases/loaves.yaml]\npatches: [{path: patches/webhook.yaml}]", "crd/bases/loaves.yaml": loafCRD,
+		"crd/patches/webhook.yaml": loafCRD[:strings.Index(loafCRD, "spec:")] + "spec: {conversion: {strategy: Webhook}}",
+		"a.yaml":                   loaf("name: a", "grams: 1000"),
+	})
+	checkJSON(t, "a.yaml --crds crd").wantVerdicts(t, 1, "a invalid spec.grams")
 }
 
 func TestOnlyBrokenManifestsMakeNoise(t *testing.T) {

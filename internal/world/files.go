@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/fieldgate/fieldgate/internal/source/input"
+	"github.com/fieldgate/fieldgate/internal/source/repository"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
@@ -100,6 +101,7 @@ func (w *World) Load(paths Paths) (count int, err error) {
 func (w *World) read(f flag, into layer, stdin io.Reader, each func(*input.Document, bool)) (taken int, faults []Fault) {
 	files := input.Open(f.paths, stdin)
 	defer files.Close()
+	repository.DropPatches(files)
 	for d := range files.Documents() {
 		err := d.Fault
 		if d.JSON != nil && (!f.onlyCRDs || d.GroupKind() == input.CRDKind) {

@@ -126,7 +126,7 @@ func (s *Set) read(folder string) *kustomization {
 }
 
 // patchInComment is a patch that is switched off, as kubebuilder's projects have many.
-var patchInComment = regexp.MustCompile(`(?m)^[ \t]*#[ \t#]*- +(?:path: +)?([\w./-]*patch[\w./-]*\.ya?ml)\s`)
+var patchInComment = regexp.MustCompile(`(?m)^[ \t]*#[ \t#]*- +(?:path: +)?((?:[\w./-]*[/_.-])?patch(?:es)?(?:[/_.-][\w./-]*)?\.ya?ml)\s`)
 
 func (k *kustomization) decode() {
 	if k.file.obstacle != nil {

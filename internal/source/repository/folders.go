@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/fieldgate/fieldgate/internal/source/input"
 	"github.com/fieldgate/fieldgate/internal/source/kustomize"
 )
 
@@ -19,7 +20,16 @@ type folder struct {
 	isChart, inTemplates bool
 }
 
-func newFolders() folders { return folders{kustomize.NewSet(), map[string]folder{}} }
+func foldersOf(files *input.Files) folders {
+	f := folders{kustomize.NewSet(), map[string]folder{}}
+	for _, file := range files.All {
+		if file.RealPath != "" {
+			f.visit(folderOf(file))
+			f.visit(filepath.Dir(file.RealPath))
+		}
+	}
+	return f
+}
 
 // visit reads the kustomizations in and above a folder, up to the root of its repository.
 func (f folders) visit(path string) folder {

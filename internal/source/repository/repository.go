@@ -41,7 +41,7 @@ type Repository struct {
 
 // Open finds the files under paths, and builds what is to be built.
 func Open(ctx context.Context, paths []string, stdin io.Reader, options Options) *Repository {
-	r := &Repository{variables: options.Variables, folders: newFolders(), overlays: map[*input.File]*kustomize.Overlay{}, built: map[string]bool{}}
+	r := &Repository{variables: options.Variables, overlays: map[*input.File]*kustomize.Overlay{}, built: map[string]bool{}}
 	r.files = input.OpenExcept(paths, stdin, func(root, path string) bool {
 		excluded := options.Exclude.matches(root, path)
 		if excluded {
@@ -49,16 +49,20 @@ func Open(ctx context.Context, paths []string, stdin io.Reader, options Options)
 		}
 		return excluded
 	})
-	for _, file := range r.files.All {
-		if file.RealPath != "" {
-			r.folders.visit(folderOf(file))
-			r.folders.visit(filepath.Dir(file.RealPath))
-		}
-	}
+	r.folders = foldersOf(r.files)
 	if options.Kustomize {
 		r.build(ctx)
 	}
 	return r
+}
+
+// DropPatches takes out the patches that were met in folders. One of a CRD, as
+// kubebuilder's projects have them, would replace the CRD with a fragment of it.
+func DropPatches(files *input.Files) {
+	above := foldersOf(files)
+	files.All = slices.DeleteFunc(files.All, func(file *input.File) bool {
+		return !file.Named && above.kustomizations.UseOf(file.RealPath) == kustomize.Patch
+	})
 }
 
 // folderOf is the real path of the folder in which a file, or the link to it, was met.
