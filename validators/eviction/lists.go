@@ -72,7 +72,7 @@ func byName[T any](items []T, name func(T) string) map[string]*T {
 func participantName(at fields.Field, name string) {
 	if name == "" {
 		at.Required("must be set to DOMAIN/KEY, such as example.com/drain")
-	} else if len(content.IsPrefixedLabelKey(name)) > 0 {
+	} else if len(fields.IfShort(content.IsPrefixedLabelKey)(name)) > 0 {
 		at.Invalid("must be DOMAIN/KEY, such as example.com/drain: a lower-case DNS subdomain, " +
 			"then at most 63 letters, digits, '-', '_' and '.' with a letter or digit at each end")
 	}

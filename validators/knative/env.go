@@ -43,7 +43,7 @@ var ruleEnvSource = &validators.Rule{
 
 var (
 	variableName = fields.NewForm(validation.IsRelaxedEnvVarName, "printable ASCII without =")
-	dataKey      = fields.NewForm(validation.IsConfigMapKey, "letters, digits, hyphens, underscores and dots")
+	dataKey      = fields.NewForm(fields.IfShort(validation.IsConfigMapKey), "letters, digits, hyphens, underscores and dots")
 )
 
 func checkEnv(containerAt fields.Field, container *corev1.Container, role role) {

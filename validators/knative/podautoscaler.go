@@ -30,7 +30,7 @@ var ruleProtocol = &validators.Rule{
 	Accepts: []validators.Example{{Base: podAutoscalerSample, Change: "spec.protocolType: h2c"}},
 }
 
-var apiVersion = fields.NewForm(content.IsLabelKey, "an API version such as apps/v1")
+var apiVersion = fields.NewForm(fields.IfShort(content.IsLabelKey), "an API version such as apps/v1")
 
 func (c *check) podAutoscaler() error {
 	w, err := validators.Prepare[podAutoscaler](c.Check)

@@ -44,7 +44,7 @@ var (
 	templateMetadataPath = templatePath.Child("metadata")
 	templateSpecPath     = templatePath.Child("spec")
 
-	namePrefix = fields.NewForm(func(prefix string) []string { return apivalidation.NameIsDNS1035Label(prefix, true) },
+	namePrefix = fields.NewForm(fields.IfShort(func(prefix string) []string { return apivalidation.NameIsDNS1035Label(prefix, true) }),
 		"the start of a name that is "+fields.ServiceName.Description)
 )
 

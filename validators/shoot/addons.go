@@ -43,7 +43,7 @@ var (
 	}
 )
 
-var configMapKey = fields.NewForm(validation.IsConfigMapKey, "a ConfigMap key: letters, digits, '-', '_' and '.'")
+var configMapKey = fields.NewForm(fields.IfShort(validation.IsConfigMapKey), "a ConfigMap key: letters, digits, '-', '_' and '.'")
 
 var trafficPolicies = []corev1.ServiceExternalTrafficPolicy{corev1.ServiceExternalTrafficPolicyCluster, corev1.ServiceExternalTrafficPolicyLocal}
 

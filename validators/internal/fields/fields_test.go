@@ -192,7 +192,7 @@ func TestOnlyTextThatCouldFitIsMatched(t *testing.T) {
 	if !LabelKey.Fits(longest) {
 		t.Error("the longest label key does not fit")
 	}
-	form := NewForm(ifShort(func(string) []string { return nil }), "anything")
+	form := NewForm(IfShort(func(string) []string { return nil }), "anything")
 	if form.Fits(longest + "a") {
 		t.Error("a longer text was matched")
 	}

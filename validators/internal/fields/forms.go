@@ -14,18 +14,18 @@ type Form struct {
 
 // The forms of names.
 var (
-	DNSLabel    = Form{ifShort(content.IsDNS1123Label), "1 to 63 lower-case letters, digits and hyphens, with no hyphen at either end"}
-	ServiceName = Form{ifShort(validation.IsDNS1035Label), "1 to 63 lower-case letters, digits and hyphens, starting with a letter and not ending in a hyphen"}
-	Subdomain   = Form{ifShort(content.IsDNS1123Subdomain), "a DNS name of at most 253 characters: lower-case letters, digits and inner hyphens, in parts joined by dots"}
-	LabelKey    = Form{ifShort(content.IsLabelKey), "NAME or DOMAIN/NAME, where NAME is 1 to 63 letters, digits and inner '-', '_' or '.'"}
-	LabelValue  = Form{ifShort(content.IsLabelValue), "at most 63 letters, digits and inner '-', '_' or '.'"}
+	DNSLabel    = Form{IfShort(content.IsDNS1123Label), "1 to 63 lower-case letters, digits and hyphens, with no hyphen at either end"}
+	ServiceName = Form{IfShort(validation.IsDNS1035Label), "1 to 63 lower-case letters, digits and hyphens, starting with a letter and not ending in a hyphen"}
+	Subdomain   = Form{IfShort(content.IsDNS1123Subdomain), "a DNS name of at most 253 characters: lower-case letters, digits and inner hyphens, in parts joined by dots"}
+	LabelKey    = Form{IfShort(content.IsLabelKey), "NAME or DOMAIN/NAME, where NAME is 1 to 63 letters, digits and inner '-', '_' or '.'"}
+	LabelValue  = Form{IfShort(content.IsLabelValue), "at most 63 letters, digits and inner '-', '_' or '.'"}
 	// PathSegment is what an API server asks of every name.
 	PathSegment = Form{content.IsPathSegmentName, "free of '/' and '%', and neither '.' nor '..'"}
 )
 
-// ifShort spares a regular expression the texts that are too long anyway. One of a
+// IfShort spares a regular expression the texts that are too long for any name. One of a
 // megabyte would keep it busy past the deadline.
-func ifShort(faults func(string) []string) func(string) []string {
+func IfShort(faults func(string) []string) func(string) []string {
 	const longestLabelKey = 253 + len("/") + 63
 	return func(text string) []string {
 		if len(text) > longestLabelKey {
