@@ -54,7 +54,7 @@ type Check struct {
 	lenient, preexisting, ratcheted bool
 	unwaivable                      bool
 	entry                           *string
-	clause                          string
+	clause, otherVersion            string
 }
 
 const maxMessageBytes = 1024
@@ -178,6 +178,13 @@ func (c *Check) Clause(id string) *Check {
 	return &view
 }
 
+// InVersion returns a view of the check whose findings have this [Finding.OtherVersion].
+func (c *Check) InVersion(apiVersion string) *Check {
+	view := *c
+	view.otherVersion = apiVersion
+	return &view
+}
+
 // Unrecognised returns the view in which to report a feature gate, plugin or flag
 // that the validator has never heard of. A cluster may be newer than the
 // validator, so that is an error only in a manifest and under the upstream profile.
@@ -215,7 +222,7 @@ func (c *Check) start(rule *Rule, kind field.ErrorType) (_ Finding, wanted bool)
 	}
 	finding := Finding{Type: kind, Rule: rule.ID, Severity: SeverityError, Preexisting: c.preexisting, Ratcheted: c.ratcheted}
 	// The fingerprint is made last, from the clause that stands in for it until then.
-	finding.Fingerprint = c.clause
+	finding.Fingerprint, finding.OtherVersion = c.clause, c.otherVersion
 	if rule.Warning || c.lenient {
 		finding.Severity = SeverityWarning
 	}

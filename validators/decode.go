@@ -81,6 +81,14 @@ func (c *Check) UnknownField(at *field.Path, format string, args ...any) {
 	}
 }
 
+// LostField is UnknownField for a value that a planned change would drop. That is an
+// error unless the review asks otherwise.
+func (c *Check) LostField(at *field.Path, format string, args ...any) {
+	view := *c
+	view.Manifest = true
+	view.UnknownField(at, format, args...)
+}
+
 // WrongType reports a value that cannot be decoded. Later findings of other rules
 // at or below the path are dropped.
 func (c *Check) WrongType(at *field.Path, format string, args ...any) {

@@ -27,6 +27,9 @@ type Parameter struct {
 	Fields Parameters
 	// Required is for one of the Fields that every item must have.
 	Required bool
+	// Tuning says that it sets how to judge, and describes no planned change. A what-if
+	// applies it to today as well.
+	Tuning bool
 }
 
 // ParameterType is the JSON type of a parameter's value.

@@ -134,7 +134,7 @@ func (r Related[T]) Today(c *Check, key string) (T, Presence) {
 }
 
 // Candidate is Lookup in the planned change alone. Absent says that the change leaves
-// the object as it is, and NotLoaded that no change was given.
+// the object as it is, and NotLoaded that it has no object of this kind at all.
 func (r Related[T]) Candidate(c *Check, key string) (T, Presence) {
 	return lookUp[T](c, c.pins.worlds.candidates, question{need: r.Need, key: key, candidate: true})
 }

@@ -69,6 +69,9 @@ type Finding struct {
 	Ratcheted bool `json:"ratcheted,omitempty"`
 	// Entry is the start of the key, value or item at fault, where Field is a whole map or list.
 	Entry string `json:"entry,omitempty"`
+	// OtherVersion is the API version in which the object has this fault, if not its own.
+	// At the field apiVersion it is the version to move to, in which the object was judged too.
+	OtherVersion string `json:"otherVersion,omitempty"`
 }
 
 func withoutFindings(result Result, reason string) Verdict {

@@ -91,7 +91,7 @@ func TestAuditSetsApartWhatACandidateBreaks(t *testing.T) {
 	c.run(t, "audit --candidate-crds tight.yaml").wantText(t, 1,
 		"Newly invalid with --candidate-crds tight.yaml", "Namespace shop", "Loaf shop/l1", "there today", "Loaf shop/l2", "2 invalid (1 newly)")
 	c.run(t, "audit -o json --candidate-crds v2.yaml").wantVerdicts(t, 1,
-		"loaves.bakery.example +invalid +status.storedVersions[0]", "l0 +invalid +apiVersion", "l1 +invalid +apiVersion", "l2 invalid +apiVersion")
+		"loaves.bakery.example +invalid +status.storedVersions[0]", "l0 +invalid +apiVersion", "l1 +invalid +apiVersion", "l2 invalid +apiVersion spec.grams")
 }
 
 func TestAuditFindsTheWritersOfAVersionThatGoes(t *testing.T) {

@@ -93,7 +93,7 @@ type parameters struct {
 func (f *reviewFlags) parameters(ctx context.Context, set *validators.Set) (parameters, error) {
 	var p parameters
 	var owners []string
-	values := parameterValues{}
+	values, onBothSides := parameterValues{}, validators.CommonParameters().Names()
 	if f.profile != "" {
 		values["profile"] = mustMarshal(f.profile)
 	}
@@ -102,8 +102,12 @@ func (f *reviewFlags) parameters(ctx context.Context, set *validators.Set) (para
 		if err != nil {
 			return p, fmt.Errorf("--set %s: %w", setting, err)
 		}
-		if owner != "" {
-			p.change, owners = append(p.change, "--set "+setting), append(owners, owner)
+		owners = append(owners, owner)
+		name, _, _ := strings.Cut(setting, "=")
+		if s, _, _ := findSettable(name, settables(set), f.validator); s.Tuning {
+			onBothSides = append(onBothSides, s.Name)
+		} else if owner != "" {
+			p.change = append(p.change, "--set "+setting)
 		}
 	}
 	switch crds := string(values["crds"]); {
@@ -124,7 +128,7 @@ func (f *reviewFlags) parameters(ctx context.Context, set *validators.Set) (para
 	}
 	if len(p.change) > 0 {
 		maps.DeleteFunc(values, func(name string, _ json.RawMessage) bool {
-			return !slices.Contains(validators.CommonParameters().Names(), name)
+			return !slices.Contains(onBothSides, name)
 		})
 		p.today = mustMarshal(values)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/violations"
 	"github.com/fieldgate/fieldgate/internal/report"
+	"github.com/fieldgate/fieldgate/internal/source/cluster"
 )
 
 type reportCommand struct {
@@ -76,6 +77,13 @@ func (c *reportCommand) read(command *cobra.Command, audit *violations.Audit) er
 	}
 	config, err := c.connection.config()
 	if err != nil {
+		return err
+	}
+	client, err := cluster.Connect(config)
+	if err != nil {
+		return err
+	}
+	if err := client.RequireNamespace(command.Context(), audit.Namespace); err != nil {
 		return err
 	}
 	return audit.ReadStatus(command.Context(), config)

@@ -7,6 +7,7 @@ import (
 
 func TestReportFromStatusSaysHowManyWereCut(t *testing.T) {
 	c := newFakeCluster(t)
+	c.serve(t, "v1", "Namespace", "namespaces", "metadata: {name: shop}")
 	c.run(t, "report").wantText(t, 2, "no Gatekeeper constraints")
 
 	const group = "constraints.gatekeeper.sh/v1beta1"

@@ -152,7 +152,7 @@ func entriesOf(r *scan.Result) []entry {
 
 func entryOf(r *scan.Result, f scan.Finding, level severity) entry {
 	return entry{
-		severity: level, rule: shown(f.Rule), field: shown(f.Field), message: shown(f.Message), fingerprint: f.Fingerprint,
+		severity: level, rule: shown(f.Rule), field: shown(f.Field), message: shown(f.Message) + consequence(r, f), fingerprint: f.Fingerprint,
 		file: f.File, line: cmp.Or(f.Line, r.Line), source: shown(f.Source), isNew: f.New, preexisting: f.Preexisting,
 	}
 }

@@ -73,6 +73,7 @@ func (t *textFormat) writeEntry(indent, place, object string, e entry) {
 
 func (t *textFormat) Finish(totals *scan.Totals) error {
 	t.writeGroups()
+	t.writePlan(totals.Plan)
 	if t.wrote {
 		fmt.Fprintln(t.out)
 	}

@@ -30,9 +30,14 @@ type Result struct {
 	// Incomplete is the sort of a file that was skipped as a tool has yet to complete it.
 	Incomplete input.Incomplete `json:"incomplete,omitempty"`
 	// NewlyInvalid says that the object is invalid only after the planned change.
-	NewlyInvalid bool      `json:"newlyInvalid,omitempty"`
-	Errors       []Finding `json:"errors"`
-	Warnings     []Finding `json:"warnings"`
+	NewlyInvalid bool `json:"newlyInvalid,omitempty"`
+	// NewlyValid says the reverse, and Fixed has today's errors that the change ends.
+	NewlyValid bool      `json:"newlyValid,omitempty"`
+	Fixed      []Finding `json:"fixed,omitempty"`
+	// Migration is set if the planned change ends the object's version.
+	Migration Migration `json:"migration,omitempty"`
+	Errors    []Finding `json:"errors"`
+	Warnings  []Finding `json:"warnings"`
 	// Waived are the errors and warnings that a waiver accepts.
 	Waived []Finding `json:"waived,omitempty"`
 	// Truncated says that there are more findings than these.
@@ -55,6 +60,9 @@ type Finding struct {
 	Line int    `json:"line,omitempty"`
 	// New says that the finding appears only after the planned change.
 	New bool `json:"new,omitempty"`
+	// BlocksUpdates is set for an error that a candidate CRD brings. It is false if the API
+	// server still takes updates that leave the value alone.
+	BlocksUpdates *bool `json:"blocksUpdates,omitempty"`
 	// Source is the text at Line, if it may be shown.
 	Source string `json:"-"`
 }

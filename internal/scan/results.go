@@ -37,11 +37,18 @@ func (r *Results) AddGap(result Result) error {
 	return r.sink.Add(&result)
 }
 
+// AddCandidate is Add for an object of the planned change, which counts even if its kind is left out.
+func (r *Results) AddCandidate(result Result) error {
+	r.refused = r.refused || r.refuses(&result)
+	return r.AddGap(result)
+}
+
 // Count is for a result that is not worth listing. That of a kind that is left out loses its verdict.
 func (r *Results) Count(result *Result) {
 	if result.Kind != "" && r.LeavesOut(result.GroupKind()) {
 		result.SetVerdict(validators.Verdict{Result: validators.Skipped, Reason: "left out by --skip-kind"})
 		result.NewlyInvalid, result.Violations = false, result.Violations[:0]
+		result.NewlyValid, result.Fixed, result.Migration = false, nil, ""
 		r.Summary.Skipped++
 		r.LeftOut++
 		return
@@ -61,4 +68,7 @@ func (r *Results) Note(format string, args ...any) {
 }
 
 // Close ends the run.
-func (r *Results) Close() error { return r.sink.Finish(&r.Totals) }
+func (r *Results) Close() error {
+	r.Notes = append(r.Notes, r.Plan.notes()...)
+	return r.sink.Finish(&r.Totals)
+}

@@ -24,8 +24,10 @@ type Totals struct {
 	// NotKubernetes counts the skipped documents that are no objects at all.
 	NotKubernetes int `json:"notKubernetes,omitempty"`
 	// LeftOut counts the skipped objects whose kinds the user left out.
-	LeftOut      int `json:"leftOut,omitempty"`
-	NewlyInvalid int `json:"newlyInvalid,omitempty"`
+	LeftOut      int  `json:"leftOut,omitempty"`
+	NewlyInvalid int  `json:"newlyInvalid,omitempty"`
+	NewlyValid   int  `json:"newlyValid,omitempty"`
+	Plan         Plan `json:"plan,omitzero"`
 	// Truncated counts the results that lack some of their findings.
 	Truncated int `json:"truncated,omitempty"`
 	// Cut counts the violations that Gatekeeper found and did not keep.
@@ -55,6 +57,10 @@ func (t *Totals) count(r *Result) {
 	if r.NewlyInvalid {
 		t.NewlyInvalid++
 	}
+	if r.NewlyValid {
+		t.NewlyValid++
+	}
+	t.Plan.count(r)
 	if r.Truncated {
 		t.Truncated++
 	}

@@ -105,7 +105,7 @@ func TestCandidatesAreReloadedWithoutACluster(t *testing.T) {
 			providertest.Write(t, installed, crd(100))
 			r := start(t, func(o *Options) { o.Paths = paths([]string{installed}, []string{candidates}) })
 
-			r.awaitResult(t, "candidate", validators.Valid)
+			r.awaitResult(t, "candidate", validators.Unchecked)
 			must(t, cluster.WriteVolume(candidates, map[string][]byte{"crd.yaml": crd(10)}))
 			r.awaitResult(t, "candidate", validators.Invalid)
 			r.awaitResult(t, "installed", validators.Valid)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 	"strings"
 
@@ -45,25 +46,28 @@ type flag struct {
 
 func (p Paths) flags() []flag {
 	return slices.DeleteFunc([]flag{
-		{name: "--with", paths: p.With},
-		{name: "--crds", paths: p.CRDs, onlyCRDs: true},
 		{name: "--candidate", paths: p.Candidate, candidate: true},
 		{name: "--candidate-crds", paths: p.CandidateCRDs, onlyCRDs: true, candidate: true},
+		{name: "--with", paths: p.With},
+		{name: "--crds", paths: p.CRDs, onlyCRDs: true},
 	}, func(f flag) bool { return len(f.paths) == 0 })
 }
 
 // ReadFiles loads what can be loaded, and returns the rest as faults. The error says
-// that a flag gave nothing. Each, if not nil, sees every object in the files.
-func (w *World) ReadFiles(paths Paths, stdin io.Reader, each func(d *input.Document, candidate bool)) ([]Fault, error) {
+// that a flag gave nothing. Each, if not nil, sees every object in the files, the
+// candidates first, and may return validators.ErrSkip to leave one out.
+func (w *World) ReadFiles(paths Paths, stdin io.Reader, each func(d *input.Document, candidate bool) error) ([]Fault, error) {
 	var faults []Fault
 	candidates := w.newLayer()
 	for _, f := range paths.flags() {
-		into := w.files
+		into, files := w.files, input.Open(f.paths, stdin)
 		if f.candidate {
-			into = candidates
+			into, w.candidateFiles = candidates, append(w.candidateFiles, files)
 			w.candidates.Store(&candidates)
+		} else {
+			defer files.Close()
 		}
-		taken, failed := w.read(f, into, stdin, each)
+		taken, failed := w.read(f, into, files, each)
 		faults = append(faults, failed...)
 		// The export of a cluster that has nothing to export is no misuse.
 		if taken == 0 && (f.onlyCRDs || f.candidate || len(failed) > 0) {
@@ -73,6 +77,26 @@ func (w *World) ReadFiles(paths Paths, stdin io.Reader, each func(d *input.Docum
 		}
 	}
 	return faults, nil
+}
+
+// Candidates reads the documents of the candidates' files again.
+func (w *World) Candidates() iter.Seq[*input.Document] {
+	return func(yield func(*input.Document) bool) {
+		for _, files := range w.candidateFiles {
+			for d := range files.Documents() {
+				if !yield(d) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Close releases what ReadFiles keeps for Candidates.
+func (w *World) Close() {
+	for _, files := range w.candidateFiles {
+		files.Close()
+	}
 }
 
 // Load is ReadFiles for a server, which takes empty folders and no faults: the objects
@@ -87,7 +111,9 @@ func (w *World) Load(paths Paths) (count int, err error) {
 			}
 			into = candidates
 		}
-		taken, failed := w.read(f, into, nil, nil)
+		files := input.Open(f.paths, nil)
+		taken, failed := w.read(f, into, files, nil)
+		files.Close()
 		if count += taken; len(failed) > 0 {
 			return 0, fmt.Errorf("%s: %w", f.name, placed(failed))
 		}
@@ -98,18 +124,19 @@ func (w *World) Load(paths Paths) (count int, err error) {
 	return count, nil
 }
 
-func (w *World) read(f flag, into layer, stdin io.Reader, each func(*input.Document, bool)) (taken int, faults []Fault) {
-	files := input.Open(f.paths, stdin)
-	defer files.Close()
+func (w *World) read(f flag, into layer, files *input.Files, each func(*input.Document, bool) error) (taken int, faults []Fault) {
 	repository.DropPatches(files)
 	for d := range files.Documents() {
 		err := d.Fault
 		if d.JSON != nil && (!f.onlyCRDs || d.GroupKind() == input.CRDKind) {
 			if each != nil {
-				each(d, f.candidate)
+				err = each(d, f.candidate)
 			}
 			var entry validators.Entry[any]
-			if entry, err = w.put(into, d); errors.Is(err, validators.ErrSkip) {
+			if err == nil {
+				entry, err = w.put(into, d)
+			}
+			if errors.Is(err, validators.ErrSkip) {
 				continue
 			}
 			taken++

@@ -6,10 +6,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"iter"
 	"path"
 	"slices"
 	"sync/atomic"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/fieldgate/fieldgate/internal/source/input"
 	"github.com/fieldgate/fieldgate/internal/world/index"
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -20,9 +24,11 @@ type World struct {
 	needs []*validators.Need
 	// Objects from files count in place of the cluster's.
 	files, cluster layer
-	// candidates is nil until a change is given.
-	candidates atomic.Pointer[layer]
-	notes      notes
+	// The candidates that were delivered to a server count in place of those in its files.
+	candidates, delivered atomic.Pointer[layer]
+	// candidateFiles stay open for Candidates.
+	candidateFiles []*input.Files
+	notes          notes
 }
 
 // New returns a world in which nothing is loaded.
@@ -82,14 +88,42 @@ func (w today) Find(need *validators.Need, key string) (any, validators.Presence
 type planned struct{ *World }
 
 func (w planned) Find(need *validators.Need, key string) (any, validators.Presence, error) {
-	candidates := w.candidates.Load()
-	if candidates == nil {
-		return nil, validators.NotLoaded, nil
+	presence := validators.NotLoaded
+	for _, source := range []*layer{w.delivered.Load(), w.candidates.Load()} {
+		if source == nil || (*source)[need].objects.Len() == 0 {
+			continue
+		}
+		if held, found := (*source)[need].objects.Find(key); found {
+			return held.value, validators.Found, held.err
+		}
+		presence = validators.Absent
 	}
-	if held, found := (*candidates)[need].objects.Find(key); found {
-		return held.value, validators.Found, held.err
+	return nil, presence, nil
+}
+
+// Deliver swaps all delivered candidates at once, unless one of them cannot be used.
+func (w *World) Deliver(documents iter.Seq[*input.Document]) error {
+	delivered := w.newLayer()
+	for d := range documents {
+		if _, err := w.put(delivered, d); d.Fault != nil || err != nil && !errors.Is(err, validators.ErrSkip) {
+			return cmp.Or(d.Fault, err)
+		}
 	}
-	return nil, validators.Absent, nil
+	w.delivered.Store(&delivered)
+	return nil
+}
+
+// CountCandidates counts the candidates of a kind from files, and those that were delivered.
+func (w *World) CountCandidates(kind schema.GroupKind) (inFiles, delivered int) {
+	count := func(source *layer) (most int) {
+		for _, need := range w.needs {
+			if source != nil && need.GroupKind() == kind {
+				most = max(most, (*source)[need].objects.Len())
+			}
+		}
+		return most
+	}
+	return count(w.candidates.Load()), count(w.delivered.Load())
 }
 
 // Store has the objects of one need from one source, each as its validator read it.

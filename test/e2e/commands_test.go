@@ -176,7 +176,7 @@ func TestAuditAndReport(t *testing.T) {
 		candidate := inTempFile(t, strings.Replace(withV2, "served: true", "served: false", 1))
 		eventually(t, func() error {
 			return mentions(audit("--candidate-crds", candidate, "-l", "name=g1").newlyBroken(),
-				[]string{"gadgets.e2e.fieldgate.dev status.storedVersions[0]", "g1 metadata.managedFields[0].apiVersion"})
+				[]string{"g1 metadata.managedFields[0].apiVersion"})
 		})
 	})
 

@@ -56,7 +56,9 @@ func BenchmarkFirstReview(b *testing.B) {
 			"cluster":   func() validators.Validator { return New(catalogOf(b, fromCluster(crd)), NewCatalog()) },
 			"candidate": func() validators.Validator { return New(nil, catalogOf(b, crd)) },
 		} {
-			review.Parameters = []byte(asCandidate)
+			if review.Parameters = nil; source == "candidate" {
+				review.Parameters = []byte(asCandidate)
+			}
 			b.Run(kind+"/"+source, func(b *testing.B) {
 				for b.Loop() {
 					if verdict := ruletest.Set(b, validator()).Review(b.Context(), review); verdict.Result != validators.Valid {

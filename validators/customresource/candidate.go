@@ -64,11 +64,9 @@ func (d *definition) withOnly(version string) (*apiextensions.CustomResourceDefi
 	crd.Spec.Versions[0].Storage = true
 	// Deployment tools fill in the webhook's address and certificate later.
 	crd.Spec.Conversion = nil
-	crd.Name, crd.ResourceVersion = d.name, "1"
+	crd.Name = d.name
 	if d.approval != "" {
 		crd.Annotations = map[string]string{apiextensionsv1.KubeAPIApprovedAnnotation: d.approval}
 	}
-	apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(&crd)
-	internal := &apiextensions.CustomResourceDefinition{}
-	return internal, apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(&crd, internal, nil)
+	return asServerHolds(&crd)
 }

@@ -17,10 +17,11 @@ func TestWhichCRDJudges(t *testing.T) {
 	}
 	expect(t, judge(loose, tight, ""), "valid")
 	expect(t, judge(loose, tight, asCandidate), "invalid; schema spec")
-	expect(t, judge(tight, none, asCandidate), "invalid; schema spec")
+	expect(t, judge(tight, none, asCandidate), "unchecked", "no candidate CRD is loaded")
+	expect(t, judge(tight, catalogOf(t, documents(t, queueCRDFile)...), asCandidate), "invalid; schema spec")
 	expect(t, judge(nil, tight, asCandidate), "invalid; schema spec")
 	expect(t, judge(nil, tight, `{"crds":"installed"}`), "skipped")
-	expect(t, judge(none, none, asCandidate), "skipped")
+	expect(t, judge(none, none, ""), "skipped")
 	expect(t, judge(nil, nil, ""), "skipped")
 	expect(t, judge(loose, nil, asCandidate), "unchecked", "--candidate-crds")
 	expect(t, judge(nil, nil, asCandidate), "unchecked", "--candidate-crds")
@@ -28,31 +29,16 @@ func TestWhichCRDJudges(t *testing.T) {
 }
 
 func TestACandidateThatStopsServingTheVersion(t *testing.T) {
-	const v2 = "spec.versions[1]: {name: v2, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}"
+	const v2 = "spec.versions[1]: {name: v2, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: integer}}}}}"
 	installed, three, five := catalogOf(t, atMost(t, 9)), thing(t, "spec: 3"), thing(t, "spec: 5")
 
-	judge := judgeWith(t, New(installed, catalogOf(t, atMost(t, 4, v2, "spec.versions[0].served: false"))))
+	judge := judgeWith(t, New(installed, catalogOf(t, atMost(t, 4, v2, "spec.versions[0].served: false", "spec.versions[0].storage: false"))))
 	expect(t, judge(with(asCandidate, stored(three))), "invalid; version apiVersion", "the candidate CRD things.example.com does not serve v1; use v2")
 	expect(t, judge(with(asCandidate, update(three, five))), "invalid; version apiVersion old; schema spec")
 
 	judge = judgeWith(t, New(installed, catalogOf(t, atMost(t, 4, v2, "spec.versions[0]: null"))))
 	expect(t, judge(with(asCandidate, stored(three))), "invalid; version apiVersion")
 	expect(t, judge(with(`{"crds":"candidate","exempt":["customresource/version"]}`, stored(three))), "unchecked", "no schema for v1")
-}
-
-func TestAVersionThatGoesIsFoundWhereItIsStillInUse(t *testing.T) {
-	const v2 = "spec.versions[1]: {name: v2, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}}"
-	today := atMost(t, 9, v2, "status.storedVersions: [v1, v2]")
-	written := thing(t, "metadata.managedFields: [{manager: a, apiVersion: example.com/v1}, {manager: b, apiVersion: example.com/v2}]")
-	crd := stored(today)
-	crd.Validator = "customresource"
-
-	judge := judgeWith(t, New(catalogOf(t, today), catalogOf(t, atMost(t, 9))))
-	expect(t, judge(with(asCandidate, stored(written))), "invalid; version metadata.managedFields[1].apiVersion", `"b" last wrote this object as v2`)
-	expect(t, judge(with(asCandidate, crd)), "invalid; version status.storedVersions[1]")
-	expect(t, judge(stored(written)), "valid")
-	expect(t, judge(crd), "skipped")
-	expect(t, judgeWith(t, New(catalogOf(t, today), catalogOf(t, atMost(t, 4, v2))))(with(asCandidate, crd)), "skipped")
 }
 
 func TestACandidateThatTheServerWouldRefuse(t *testing.T) {

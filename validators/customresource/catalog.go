@@ -56,6 +56,8 @@ func (d *definition) item() index.Item[*definition] {
 	return index.Item[*definition]{Name: d.name, Key: d.kind.String(), Value: d, Yields: d.deniedItsNames}
 }
 
+func (c *Catalog) isEmpty() bool { return c == nil || c.definitions.Len() == 0 }
+
 // find returns the CRD of a kind, or nil. A nil catalog has none.
 func (c *Catalog) find(kind schema.GroupKind) *definition {
 	if c == nil {

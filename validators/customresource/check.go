@@ -15,6 +15,9 @@ type check struct {
 	spec    *outline
 	version *crdVersion[unread]
 	schema  *node
+	// upgrade is set if the review asks what a candidate will do to the object.
+	upgrade *upgrade
+	pass    pass
 
 	// object is what the server would validate, and old what it holds; old is nil
 	// unless this is an update.
@@ -31,6 +34,19 @@ type check struct {
 	// These are worked out when a fault first needs them.
 	root       *place
 	oldClasses map[faultClass]bool
+}
+
+// judgeAs holds the object to one version of the CRD.
+func (c *check) judgeAs(ctx context.Context, version string) error {
+	compiled, err := c.crd.schema(ctx, version)
+	if err != nil {
+		return err
+	}
+	c.version, c.schema = c.spec.version(version), compiled.root
+	if c.pass.onlyPrunes {
+		return c.read(ctx)
+	}
+	return c.judge(ctx)
 }
 
 func (c *check) judge(ctx context.Context) error {

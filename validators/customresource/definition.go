@@ -60,6 +60,7 @@ type crdSpec[Schema unread | jsontext.Value] struct {
 type crdVersion[Schema unread | jsontext.Value] struct {
 	Name               string                                     `json:"name"`
 	Served             bool                                       `json:"served"`
+	Storage            bool                                       `json:"storage"`
 	Deprecated         bool                                       `json:"deprecated"`
 	DeprecationWarning string                                     `json:"deprecationWarning"`
 	Subresources       apiextensionsv1.CustomResourceSubresources `json:"subresources"`
@@ -80,6 +81,20 @@ func (s *crdSpec[Schema]) version(name string) *crdVersion[Schema] {
 func (s *crdSpec[Schema]) serves(name string) bool {
 	version := s.version(name)
 	return version != nil && version.Served
+}
+
+// storage is the name of the version in which objects are written, or empty.
+func (s *crdSpec[Schema]) storage() string {
+	for _, version := range s.Versions {
+		if version.Storage {
+			return version.Name
+		}
+	}
+	return ""
+}
+
+func (s *crdSpec[Schema]) hasWebhook() bool {
+	return s.Conversion.Strategy == apiextensionsv1.WebhookConverter
 }
 
 func readDefinition(document []byte) (*definition, error) {

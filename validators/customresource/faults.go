@@ -38,11 +38,13 @@ func detailOf(err *field.Error) string {
 }
 
 func (c *check) report(f fault) {
-	if c.isBesideTheWrite(f) {
+	if c.isBesideTheWrite(f) || !c.isUntold(f) {
 		return
 	}
 	view, preface := c.weigh(f)
-	view = view.Clause(f.clause)
+	if view = view.Clause(f.clause); c.pass.version != "" {
+		view, preface = view.InVersion(c.apiVersion(c.pass.version)), preface+"as "+c.pass.version+": "
+	}
 	if f.entry != "" {
 		view = view.About(f.entry)
 	}

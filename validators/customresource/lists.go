@@ -1,6 +1,7 @@
 package customresource
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -58,7 +59,12 @@ func (n *node) listErrors(value any) field.ErrorList {
 
 // listKeys returns the fields that identify the items of the list at a path.
 func (c *check) listKeys(path string) []string {
-	if list := c.schema.find(path); list != nil {
+	schema := c.schema
+	if c.upgrade != nil && c.Planned {
+		// A finding keeps today's fingerprint when a candidate gives its list other keys.
+		schema = cmp.Or(c.upgrade.schemaToday(c.Kind.Version), schema)
+	}
+	if list := schema.find(path); list != nil {
 		return list.XListMapKeys()
 	}
 	return nil

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -29,6 +28,9 @@ func (c *check) read(ctx context.Context) (err error) {
 	if c.object, err = (&reader{ctx: ctx, check: c, reports: true}).read(c.Object); err != nil {
 		return fmt.Errorf("the object: %w", err)
 	}
+	if c.pass.version != "" {
+		c.object.fields["apiVersion"] = c.apiVersion(c.pass.version)
+	}
 	if c.Operation != validators.Update {
 		return nil
 	}
@@ -36,7 +38,7 @@ func (c *check) read(ctx context.Context) (err error) {
 		return fmt.Errorf("the old object: %w", err)
 	}
 	apiVersion := c.object.fields["apiVersion"]
-	if c.old.fields["apiVersion"] != apiVersion && c.spec.Conversion.Strategy == apiextensionsv1.WebhookConverter {
+	if c.old.fields["apiVersion"] != apiVersion && c.spec.hasWebhook() {
 		return fmt.Errorf("the old object is of another version, which only the webhook of %s can convert; give it as %s", c.crd, c.Kind.Version)
 	}
 	c.old.fields["apiVersion"] = apiVersion

@@ -48,7 +48,7 @@ func (r *reader) reportPruned(n *node, submitted, kept any, at trail, above *sug
 			if rest, isKept := kept[key]; isKept {
 				r.reportPruned(child, members[key], rest, append(at, step), above)
 			} else {
-				r.unknown(append(at, step).path(), key, in)
+				r.pruned(append(at, step), in)
 			}
 		}
 	}

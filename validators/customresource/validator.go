@@ -46,6 +46,7 @@ func (validator) Describe() validators.Description {
 			ruleMetadata, ruleNamespace, ruleFinalizerName,
 			ruleSchema, ruleListType, ruleEmbeddedResource, ruleScale,
 			ruleCEL, ruleTransition,
+			ruleDefinition, ruleStoredVersion, ruleChangedDefault,
 		},
 		Sample:          sample,
 		SampleTextField: "spec.storage",
@@ -57,7 +58,7 @@ func (v validator) Claim(kind schema.GroupVersionKind) validators.Claim {
 	case v.installed.find(kind.GroupKind()) != nil || v.candidates.find(kind.GroupKind()) != nil:
 		return validators.Claimed
 	case kind.GroupKind() == crds.Need.GroupKind():
-		return validators.ClaimedOnRequest
+		return validators.Claimed
 	case v.installed == nil && v.candidates == nil:
 		// A review that asks for candidates must learn that there are none.
 		return validators.ClaimedOnRequest
@@ -68,7 +69,7 @@ func (v validator) Claim(kind schema.GroupVersionKind) validators.Claim {
 
 func (v validator) Validate(ctx context.Context, c *validators.Check) error {
 	if c.Kind.GroupKind() == crds.Need.GroupKind() {
-		return v.storedVersions(c)
+		return v.judgeCRD(ctx, c)
 	}
 	crd, err := v.choose(c, c.Kind.GroupKind())
 	if err != nil {
@@ -79,18 +80,20 @@ func (v validator) Validate(ctx context.Context, c *validators.Check) error {
 		return crd.unusable(err)
 	}
 	judged := &check{Check: c, crd: crd, spec: spec, version: spec.version(c.Kind.Version)}
+	if crd.candidate && (c.Planned || c.Operation == validators.Stored) {
+		judged.upgrade = newUpgrade(ctx, c, choice{definition: crd.replaces, schemas: v.installedSchemas})
+	}
 	if err := judged.writers(); err != nil {
 		return err
 	}
-	if goOn, err := judged.served(); !goOn {
-		return err
+	hasSchema, err := judged.served()
+	if err == nil && hasSchema {
+		err = judged.judgeAs(ctx, c.Kind.Version)
 	}
-	compiled, err := crd.schema(ctx, c.Kind.Version)
-	if err != nil {
-		return err
+	if err == nil && judged.upgrade != nil {
+		err = judged.judgeInOtherVersions(ctx)
 	}
-	judged.schema = compiled.root
-	return judged.judge(ctx)
+	return err
 }
 
 // choice is the CRD that a review is judged by.
@@ -100,48 +103,66 @@ type choice struct {
 	candidate bool
 	// replaces is the installed CRD of a candidate's kind, if there is one.
 	replaces *definition
+	// mustBeAcceptable is for a candidate that gets no verdict of its own, as under Gatekeeper.
+	mustBeAcceptable bool
 }
 
-func (v validator) choose(c *validators.Check, kind schema.GroupKind) (choice, error) {
+// asksForCandidates also says whether the review does so by its parameter.
+func asksForCandidates(c *validators.Check) (asks, byParameter bool, err error) {
 	var parameters struct {
 		CRDs string `json:"crds"`
 	}
-	if err := c.DecodeParameters(&parameters); err != nil {
-		return choice{}, err
-	}
-	type definitions struct{ installed, candidate *definition }
-	known := validators.Pinned(c, func() definitions {
-		return definitions{v.installed.find(kind), v.candidates.find(kind)}
+	err = c.DecodeParameters(&parameters)
+	byParameter = parameters.CRDs == "candidate"
+	return byParameter || parameters.CRDs == "" && c.Planned, byParameter, err
+}
+
+// states are the CRDs of one kind. Either may be nil.
+type states struct {
+	installed, candidate *definition
+	// anyCandidate says that some kind has one.
+	anyCandidate bool
+}
+
+func (v validator) statesOf(c *validators.Check, kind schema.GroupKind, withCandidate bool) states {
+	known := validators.Pinned(c, func() states {
+		return states{v.installed.find(kind), v.candidates.find(kind), !v.candidates.isEmpty()}
 	})
 	if known.installed == nil {
 		known.installed, _ = crds.Today(c, kind.String())
 	}
-	switch asked := parameters.CRDs; {
-	case asked == "candidate", asked == "" && c.Planned:
-		candidate, presence := crds.Candidate(c, kind.String())
-		if asked != "" && v.candidates == nil && presence == validators.NotLoaded {
-			return choice{}, errors.New("the review asks for crds: candidate, but no candidate CRDs were given; pass --candidate-crds")
-		}
-		// A kind with no candidate keeps its installed CRD after the change.
-		if candidate = cmp.Or(known.candidate, candidate); candidate != nil {
-			return choice{definition: candidate, schemas: v.candidateSchemas, candidate: true, replaces: known.installed}, nil
-		}
-	case asked != "" && asked != "installed":
-		return choice{}, fmt.Errorf("unknown value %q for crds; use installed or candidate", asked)
+	if !withCandidate {
+		return states{installed: known.installed}
 	}
-	if known.installed == nil {
+	candidate, presence := crds.Candidate(c, kind.String())
+	return states{known.installed, cmp.Or(known.candidate, candidate), known.anyCandidate || presence != validators.NotLoaded}
+}
+
+func (v validator) choose(c *validators.Check, kind schema.GroupKind) (choice, error) {
+	asks, byParameter, err := asksForCandidates(c)
+	if err != nil {
+		return choice{}, err
+	}
+	switch known := v.statesOf(c, kind, asks); {
+	case byParameter && !known.anyCandidate:
+		return choice{}, errors.New("crds: candidate is asked for, but no candidate CRD is loaded; run fieldgate candidates load, or pass --candidate-crds")
+	case known.candidate != nil:
+		return choice{definition: known.candidate, schemas: v.candidateSchemas, candidate: true, replaces: known.installed, mustBeAcceptable: !c.Planned}, nil
+	case known.installed != nil:
+		// A kind with no candidate keeps its installed CRD after the change.
+		return choice{definition: known.installed, schemas: v.installedSchemas}, nil
+	default:
 		return choice{}, validators.ErrSkip
 	}
-	return choice{definition: known.installed, schemas: v.installedSchemas}, nil
 }
 
 func (c choice) schema(ctx context.Context, version string) (*compiledSchema, error) {
-	key := schemaKey{crd: c.digest, version: version, candidate: c.candidate}
+	key := schemaKey{crd: c.digest, version: version, candidate: c.mustBeAcceptable}
 	if c.replaces != nil {
 		key.replaces = c.replaces.digest
 	}
 	compiled, err := c.schemas.get(ctx, key, func() (*compiledSchema, error) {
-		if c.candidate {
+		if c.mustBeAcceptable {
 			return c.compileCandidate(version, c.replaces)
 		}
 		return c.compile(version)

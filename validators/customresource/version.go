@@ -13,8 +13,8 @@ import (
 var ruleVersion = &validators.Rule{
 	ID:      "customresource/version",
 	Summary: "The CRD serves the object's version.",
-	Why: "Clients of a version that is not served get 404. Under a candidate CRD, the rule also covers the versions in a stored object's " +
-		"managedFields, and those in the installed CRD's status.storedVersions.",
+	Why: "Clients of a version that is not served get 404. The rule also covers the versions in a stored object's " +
+		"managedFields, and those in status.storedVersions that a candidate CRD drops.",
 	Refuses: []validators.Example{
 		{Change: "apiVersion: messaging.example.com/v1alpha1", Field: "apiVersion"},
 		{Change: "apiVersion: messaging.example.com/v2", Field: "apiVersion"},
@@ -46,11 +46,7 @@ var ruleStatusSubresource = &validators.Rule{
 func (c *check) served() (bool, error) {
 	apiVersion := field.NewPath("apiVersion")
 	if !c.spec.serves(c.Kind.Version) {
-		view := c.Check
-		if c.version == nil {
-			view = c.Unwaivable()
-		}
-		view.NotSupported(ruleVersion, apiVersion, "%s does not serve %s; %s", c.crd, c.Kind.Version, c.otherVersions())
+		c.reportUnserved(apiVersion)
 		if c.version == nil && !c.Applies(ruleVersion) {
 			return false, fmt.Errorf("%s has no schema for %s", c.crd, c.Kind.Version)
 		}
@@ -64,6 +60,19 @@ func (c *check) served() (bool, error) {
 		c.Forbidden(ruleStatusSubresource, field.NewPath("status"), "%s has no status subresource in %s; update the whole object", c.crd, c.Kind.Version)
 	}
 	return true, nil
+}
+
+func (c *check) reportUnserved(at *field.Path) {
+	view, remedy := c.Check, c.otherVersions()
+	if successor := c.successor(); successor != "" {
+		view, remedy = c.InVersion(c.apiVersion(successor)), "use "+successor
+	} else if c.upgrade != nil && c.spec.hasWebhook() {
+		remedy += ", in which the object was not judged, as a webhook converts it"
+	}
+	if c.version == nil {
+		view = view.Unwaivable()
+	}
+	view.NotSupported(ruleVersion, at, "%s does not serve %s; %s", c.crd, c.Kind.Version, remedy)
 }
 
 func (c *check) otherVersions() string {

@@ -14,8 +14,9 @@ const (
 )
 
 var parameters = validators.Parameters{{
-	Name: "clockToleranceSeconds",
-	Type: validators.IntegerParameter,
+	Name:   "clockToleranceSeconds",
+	Type:   validators.IntegerParameter,
+	Tuning: true,
 	Summary: "How far the provider's clock may be from the time at which the API server judged a write. " +
 		"The default is 60 at admission, and 0 for files.",
 	Min: new(int64(0)),

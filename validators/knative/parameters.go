@@ -7,7 +7,7 @@ var declaredParameters = validators.Parameters{
 	{Name: "defaults", Type: validators.TextMapParameter, Summary: "Keys of Knative's config-defaults ConfigMap, which override the cluster's."},
 	{Name: "autoscaler", Type: validators.TextMapParameter, Summary: "Keys of Knative's config-autoscaler ConfigMap, which override the cluster's."},
 	{
-		Name: "controllers", Type: validators.TextListParameter,
+		Name: "controllers", Type: validators.TextListParameter, Tuning: true,
 		Summary: "The users that Knative's controllers act as. At admission, what they make from an owner passes, unless allowPreexisting is false. " +
 			"The default is system:serviceaccount:knative-serving:controller.",
 	},

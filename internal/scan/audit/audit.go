@@ -2,11 +2,14 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 
 	"github.com/fieldgate/fieldgate/internal/scan"
@@ -36,6 +39,9 @@ type run struct {
 	client   *cluster.Client
 	results  *scan.Results
 	progress progress
+
+	candidates      scan.Candidates
+	storageVersions map[schema.GroupKind]string
 }
 
 // Run adds a result for each object that a validator judges, and an unchecked one for
@@ -43,12 +49,9 @@ type run struct {
 func Run(ctx context.Context, options Options, results *scan.Results) error {
 	r := &run{Options: options, results: results, progress: progress{to: options.Progress}}
 	defer r.progress.clear()
-	candidateCRDs := map[string]bool{}
-	faults, err := r.World.ReadFiles(r.Related, r.Stdin, func(d *input.Document, candidate bool) {
-		if candidate && d.GroupKind() == input.CRDKind {
-			candidateCRDs[d.Name] = true
-		}
-	})
+	defer r.candidates.Close()
+	defer r.World.Close()
+	faults, err := r.World.ReadFiles(r.Related, r.Stdin, r.candidates.See)
 	if err != nil {
 		return err
 	}
@@ -61,20 +64,26 @@ func Run(ctx context.Context, options Options, results *scan.Results) error {
 	if err != nil {
 		return fmt.Errorf("cannot reach the cluster: %w", err)
 	}
+	if err := r.client.RequireNamespace(ctx, r.Namespace); err != nil {
+		return err
+	}
 	if err := r.reportUnreachable(unreachable); err != nil {
 		return err
 	}
 	served = slices.DeleteFunc(served, r.isOutOfScope)
 	filling := cluster.Filling{Validator: r.Validator, KnativeNamespace: r.KnativeNamespace, LeftAlone: isLeftAlone}
+	filling.EachCRD = func(o cluster.Object) error { return r.seeCRD(ctx, o) }
 	for _, fault := range append(faults, r.client.Fill(ctx, r.World, served, filling)...) {
 		if err := results.AddGap(scan.Unchecked(fault.Document, fault.Err)); err != nil {
 			return err
 		}
 	}
 
-	if err := r.auditChangedCRDs(ctx, candidateCRDs); err != nil {
+	r.progress.show("Checking the candidates")
+	if err := r.ReviewCandidates(ctx, &r.candidates, results); err != nil {
 		return err
 	}
+	r.storageVersions = r.candidates.StorageVersions()
 	kinds := r.listed(served)
 	for i, kind := range kinds {
 		if err := r.auditKind(ctx, kind, fmt.Sprintf("%s (kind %d of %d)", kind.GroupKind(), i+1, len(kinds))); err != nil {
@@ -85,37 +94,42 @@ func Run(ctx context.Context, options Options, results *scan.Results) error {
 	return context.Cause(ctx)
 }
 
-// auditChangedCRDs judges the installed CRDs that have a candidate, whatever the selectors say.
-func (r *run) auditChangedCRDs(ctx context.Context, names map[string]bool) error {
-	const validator, pageSize = "customresource", 50
-	if len(names) == 0 || r.Validator != "" && r.Validator != validator {
+// seeCRD pairs an installed CRD with its candidate, and judges its stored versions.
+func (r *run) seeCRD(ctx context.Context, o cluster.Object) error {
+	if r.candidates.Awaits(o.Name) {
+		return r.candidates.See(o.Document(cluster.CRDs), false)
+	}
+	judge := r.Judge
+	if judge.Validator = "customresource"; r.Namespace != "" || r.Validator != "" && r.Validator != judge.Validator {
 		return nil
 	}
-	judge, anyInstalled := r.Judge, false
-	judge.Validator = validator
-	for o, err := range r.client.Objects(ctx, cluster.CRDs, cluster.Selection{PageSize: pageSize}) {
-		if err != nil {
-			return r.results.AddGap(cannotList(cluster.CRDs, "", err))
-		}
-		if anyInstalled = anyInstalled || names[o.Name]; !names[o.Name] || r.Namespace != "" {
-			continue
-		}
-		if result := review(ctx, judge, cluster.CRDs, o); result.Result != validators.Skipped {
-			if err := r.results.Add(result); err != nil {
-				return err
+	if result := review(ctx, judge, cluster.CRDs, o); result.Result != validators.Skipped {
+		return r.results.Add(result)
+	}
+	return nil
+}
+
+// objects lists a kind. Under a candidate it reads the storage version, since the server
+// prunes what it serves in another, and puts each object in the kind's version itself.
+func (r *run) objects(ctx context.Context, kind cluster.Resource) iter.Seq2[cluster.Object, error] {
+	stored := kind
+	stored.Version = cmp.Or(r.storageVersions[kind.GroupKind()], kind.Version)
+	return func(yield func(cluster.Object, error) bool) {
+		for o, err := range r.client.Objects(ctx, stored, r.Selection) {
+			if err == nil && stored != kind {
+				o.JSON, err = scan.InVersion(o.JSON, kind.GroupVersion().String())
+			}
+			if !yield(o, err) {
+				return
 			}
 		}
 	}
-	if !anyInstalled {
-		r.results.Note("no candidate CRD has the name of one that was read from the cluster")
-	}
-	return nil
 }
 
 func (r *run) auditKind(ctx context.Context, kind cluster.Resource, caption string) error {
 	var failure error
 	objects := func(yield func(cluster.Object) bool) {
-		for o, err := range r.client.Objects(ctx, kind, r.Selection) {
+		for o, err := range r.objects(ctx, kind) {
 			if failure = err; err != nil || !yield(o) {
 				return
 			}

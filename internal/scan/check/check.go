@@ -43,6 +43,7 @@ type Options struct {
 type run struct {
 	Options
 	old        *oldObjects
+	candidates scan.Candidates
 	gatekeeper *embedded.Gatekeeper
 	// faults are the documents of the flags' files that could not be used.
 	faults []scan.Result
@@ -54,6 +55,8 @@ type run struct {
 func Run(ctx context.Context, options Options, results *scan.Results) error {
 	r := &run{Options: options, old: newOldObjects(options), unusable: map[position]error{}}
 	defer r.old.close()
+	defer r.candidates.Close()
+	defer r.World.Close()
 	files := repository.Open(ctx, options.Paths, options.Stdin, options.Repository)
 	defer files.Close()
 	if err := r.load(ctx, files); err != nil {
@@ -64,6 +67,9 @@ func Run(ctx context.Context, options Options, results *scan.Results) error {
 	}
 
 	if err := r.add(r.faults, results.AddGap); err != nil {
+		return err
+	}
+	if err := r.ReviewCandidates(ctx, &r.candidates, results); err != nil {
 		return err
 	}
 	for judged := range parallel.Map(files.Parts(), func(part repository.Part) []scan.Result { return r.judgePart(ctx, part) }) {
@@ -99,7 +105,10 @@ func (r *run) add(results []scan.Result, to func(scan.Result) error) error {
 func (r *run) judgePart(ctx context.Context, part repository.Part) []scan.Result {
 	var results []scan.Result
 	for _, d := range part.Documents() {
-		results = append(results, r.judge(ctx, d))
+		// A candidate CRD has had its verdict.
+		if d.GroupKind() != input.CRDKind || !r.candidates.Has(d) || len(r.Old) > 0 {
+			results = append(results, r.judge(ctx, d))
+		}
 	}
 	return results
 }

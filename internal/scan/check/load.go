@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"strings"
@@ -32,7 +33,10 @@ func (r *run) load(ctx context.Context, inputs *repository.Repository) error {
 			namespaces = append(namespaces, d.JSON)
 		}
 	}
-	faults, err := r.World.ReadFiles(r.Related, r.Stdin, keepNamespace)
+	faults, err := r.World.ReadFiles(r.Related, r.Stdin, func(d *input.Document, candidate bool) error {
+		keepNamespace(d, candidate)
+		return r.candidates.See(d, candidate)
+	})
 	if err != nil {
 		return err
 	}
@@ -46,7 +50,10 @@ func (r *run) load(ctx context.Context, inputs *repository.Repository) error {
 	}
 	for d := range inputs.Documents(words...) {
 		keepNamespace(d, false)
-		if err := r.World.Add(d); err != nil {
+		if r.candidates.Has(d) {
+			continue
+		}
+		if err := errors.Join(r.candidates.See(d, false), r.World.Add(d)); err != nil {
 			r.unusable[positionOf(d)] = err
 		}
 	}

@@ -7,9 +7,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 
@@ -62,6 +65,30 @@ func (c *Client) Discover(ctx context.Context) (served []Resource, unreachable m
 	}
 	slices.SortFunc(served, func(a, b Resource) int { return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind)) })
 	return served, unreachable, nil
+}
+
+// RequireNamespace fails if the cluster says that it has no such namespace. One who may
+// read only what is in a namespace cannot ask.
+func (c *Client) RequireNamespace(ctx context.Context, name string) error {
+	if name == "" {
+		return nil
+	}
+	if len(validation.IsDNS1123Label(name)) == 0 {
+		err := c.discovery.RESTClient().Get().AbsPath("/api/v1/namespaces", name).Do(ctx).Error()
+		if !apierrors.IsNotFound(err) {
+			return nil
+		}
+	}
+	return fmt.Errorf("--namespace: the cluster has no namespace %q", name)
+}
+
+// CRD returns nil if there is none of this name.
+func (c *Client) CRD(ctx context.Context, name string) (json.RawMessage, error) {
+	crd, err := c.get(ctx, CRDs, "", name)
+	if apierrors.IsNotFound(err) {
+		return nil, nil
+	}
+	return crd, err
 }
 
 func (c *Client) get(ctx context.Context, resource Resource, namespace, name string) (json.RawMessage, error) {

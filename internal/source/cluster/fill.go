@@ -32,6 +32,8 @@ type Filling struct {
 	// LeftAlone, if set, names the groups whose CRDs count only if they have a
 	// candidate or Validator is set.
 	LeftAlone func(group string) bool
+	// EachCRD, if set, sees every CRD that Fill reads.
+	EachCRD func(Object) error
 }
 
 // wanted is a need, and where a cluster has its objects.
@@ -89,6 +91,9 @@ func (c *Client) Fill(ctx context.Context, w *world.World, served []Resource, fi
 				w.Warn(want.need.Kind, "objects", []string{"you may not list them, so only those in files count"})
 				complete = false
 				continue
+			}
+			if err == nil && filling.EachCRD != nil && want.resource == CRDs {
+				err = filling.EachCRD(o)
 			}
 			if err != nil {
 				faults, complete = append(faults, want.fault(o, err)), false

@@ -15,6 +15,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/rest"
 
+	"github.com/fieldgate/fieldgate/internal/source/input"
 	"github.com/fieldgate/fieldgate/internal/stream/spool"
 )
 
@@ -22,6 +23,11 @@ import (
 type Object struct {
 	JSON            json.RawMessage
 	Namespace, Name string
+}
+
+// Document is the object as one of a kind. It has no place in a file.
+func (o Object) Document(kind Resource) *input.Document {
+	return &input.Document{APIVersion: kind.GroupVersion().String(), Kind: kind.Kind, Namespace: o.Namespace, Name: o.Name, JSON: o.JSON}
 }
 
 // Selection says which objects to list. A PageSize of 0 asks for all at once.

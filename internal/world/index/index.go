@@ -68,6 +68,13 @@ func (x *Index[T]) Named(name string) (value T, found bool) {
 	return value, false
 }
 
+// Len is the number of items.
+func (x *Index[T]) Len() int {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	return len(x.byName)
+}
+
 func (x *Index[T]) add(item *Item[T]) {
 	if x.byName == nil {
 		x.byName, x.byKey = map[string]*Item[T]{}, map[string][]*Item[T]{}

@@ -1,0 +1,80 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/fieldgate/fieldgate/internal/scan"
+	"github.com/fieldgate/fieldgate/validators"
+)
+
+const maxFieldsInPlan = 30
+
+// consequence ends the message of an error that a planned change brings.
+func consequence(r *scan.Result, f scan.Finding) string {
+	switch {
+	case r.Migration != "" && f.Field == "apiVersion":
+		return " (" + migrationWords[r.Migration] + ")"
+	case f.BlocksUpdates == nil:
+		return ""
+	case *f.BlocksUpdates:
+		return " (blocks every update)"
+	case f.Rule == "customresource/unknown-field" || f.Rule == "customresource/version":
+		// These fail no validation, so there is nothing to ratchet.
+		return ""
+	default:
+		return " (ratcheting lets other fields be updated)"
+	}
+}
+
+var migrationWords = map[scan.Migration]string{
+	scan.NeedsAPIVersion: "needs only the new apiVersion",
+	scan.NeedsRework:     "needs rework",
+	scan.NotJudged:       "not judged in a new version",
+}
+
+var candidateWords = map[validators.Result]string{
+	validators.Valid:     "the API server would accept it",
+	validators.Invalid:   "the API server would refuse it",
+	validators.Unchecked: "it could not be checked",
+}
+
+// writePlan sums up a planned change by CRD and field.
+func (t *textFormat) writePlan(plan scan.Plan) {
+	for i, kind := range plan.Kinds() {
+		if i == 0 {
+			if t.wrote {
+				fmt.Fprintln(t.out)
+			}
+			fmt.Fprintln(t.out, t.paint(bold, "What the change does"))
+		}
+		t.wrote = true
+		fmt.Fprintln(t.out, "  "+joinPresent(": ", t.paint(bold, shown(cmp.Or(kind.CRD, kind.Kind))),
+			joinPresent("; ", candidateWords[kind.CRDResult], plural(kind.Objects, "object")+" judged")))
+		for _, change := range kind.Fields[:min(len(kind.Fields), maxFieldsInPlan)] {
+			fmt.Fprintln(t.out, "    "+joinPresent(": ", shown(change.Field), t.paint(faint, shown(change.Rule)), effect(change)))
+		}
+		if more := len(kind.Fields) - maxFieldsInPlan; more > 0 {
+			fmt.Fprintf(t.out, "    and %s, which -o json lists\n", plural(more, "more field"))
+		}
+		for _, need := range []scan.Migration{scan.NeedsAPIVersion, scan.NeedsRework, scan.NotJudged} {
+			if count := kind.Migrations[need]; count > 0 {
+				fmt.Fprintf(t.out, "    in a version that goes away, %s: %s\n", migrationWords[need], plural(count, "object"))
+			}
+		}
+	}
+}
+
+func effect(change *scan.FieldChange) string {
+	var breaks, blocks, fixes string
+	if change.Breaks > 0 {
+		breaks = "breaks " + plural(change.Breaks, "object")
+	}
+	if change.BlocksUpdates > 0 {
+		blocks = fmt.Sprintf("blocks updates of %d", change.BlocksUpdates)
+	}
+	if change.Fixes > 0 {
+		fixes = "fixes " + plural(change.Fixes, "object")
+	}
+	return joinPresent(", ", breaks, blocks, fixes)
+}
