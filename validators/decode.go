@@ -55,13 +55,19 @@ func (c *Check) decode(at *field.Path, document []byte, oddQuantity bool, target
 		return fmt.Errorf("%s: %w", cmp.Or(pathText(at), "object"), err)
 	}
 	for _, fault := range faults {
-		if fault.Wanted == "" {
-			c.UnknownField(fault.Path, "unknown field; %s", remedy(fault))
-		} else {
+		if fault.Wanted != "" {
 			c.WrongType(fault.Path, "must be %s", fault.Wanted)
+		} else if explain := c.report.explainUnknown; explain == nil || !explain(fault.Name, fault.Path) {
+			c.UnknownField(fault.Path, "unknown field; %s", remedy(fault))
 		}
 	}
 	return nil
+}
+
+// ExplainUnknownFields shows explain each unknown field that decoding then finds. It
+// returns true if it has reported the field itself, as one that an older schema had.
+func (c *Check) ExplainUnknownFields(explain func(name string, at *field.Path) bool) {
+	c.report.explainUnknown = explain
 }
 
 // remedy is worked out only for a finding that is kept.

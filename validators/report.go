@@ -21,6 +21,7 @@ type report struct {
 	forErrors, forRatcheted, forOtherWarnings room
 	mistyped                                  mistypedFields
 	listKeys                                  func(list string) []string
+	explainUnknown                            func(name string, at *field.Path) bool
 	embedded, oldEmbedded                     embeddedDocuments
 	// reported counts every finding, those beyond the room too.
 	reported map[sortOfFault]int

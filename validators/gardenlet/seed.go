@@ -43,6 +43,7 @@ func (c check) seed() error {
 		seedStatus(c.status(), &seed.Status, &old.Status)
 		return nil
 	}
+	c.seedKubernetes(&seed.Status)
 	pendingOperation(c, write.Metadata, &seed.Spec, &old.Spec)
 	seedCheck{c, inSeed, &seed.Spec, &old.Spec}.specification(c.root().Child("spec"))
 	return nil

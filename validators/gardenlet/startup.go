@@ -8,6 +8,7 @@ import (
 	"github.com/fieldgate/fieldgate/internal/text/suggest"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/internal/fields"
+	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 )
 
 var startupRules = []*validators.Rule{ruleFeatureGate, ruleSeedName, ruleDefaults}
@@ -15,14 +16,18 @@ var startupRules = []*validators.Rule{ruleFeatureGate, ruleSeedName, ruleDefault
 var ruleFeatureGate = &validators.Rule{
 	ID:      "gardenlet/feature-gate",
 	Summary: "Every feature gate is one that a gardenlet knows, and a locked gate keeps its value.",
-	Why:     "Otherwise the gardenlet exits at start. Outside a manifest, a gate that Gardener 1.155 does not have is a warning: the gardenlet may be newer.",
+	Why:     "Otherwise the gardenlet exits at start. Outside a manifest, a gate that Gardener 1.155 does not have is a warning unless gardenerVersion is set: the gardenlet may be of another release.",
 	Profile: validators.Recommended,
 	Refuses: []validators.Example{
 		{As: validators.AsManifest, Change: "featureGates.HVPA: true", Field: "featureGates.HVPA"},
 		{Change: "featureGates.InPlaceNodeUpdates: true", Field: "featureGates.InPlaceNodeUpdates"},
 		{Change: "featureGates.DoNotCopyBackupCredentials: false", Field: "featureGates.DoNotCopyBackupCredentials"},
+		{Parameters: `gardenerVersion: "1.148"`, Change: "featureGates.VPAInPlaceUpdates: true", Field: "featureGates.VPAInPlaceUpdates"},
 	},
-	Accepts: []validators.Example{{Change: "featureGates.DefaultSeccompProfile: true"}},
+	Accepts: []validators.Example{
+		{Change: "featureGates.DefaultSeccompProfile: true"},
+		{Parameters: `gardenerVersion: "1.147"`, Change: "featureGates.VPAInPlaceUpdates: true"},
+	},
 }
 
 //go:embed library-gates.yaml
@@ -34,11 +39,19 @@ func (c check) featureGates(at fields.Field, gates map[string]bool) {
 	}
 	for name, enabled := range gates {
 		at := at.Member(name)
-		switch gate, known := c.gates[name]; {
-		case !known:
-			at.Unrecognised().Invalid("a gardenlet has no such feature gate; %s", suggest.Remedy(name, c.gardenletGates))
-		case !gate.Gardenlet:
+		gate, known := c.gates[name]
+		history, hasHistory := gardener.GateHistory(name)
+		switch {
+		case known && !gate.Gardenlet:
 			at.Invalid("belongs to another Gardener component, and a gardenlet does not know it; remove it")
+		case hasHistory && c.release.Lacks(history.Life):
+			c.missingGate(at).Invalid("%s; remove it", c.release.WhyNot(history.Life))
+		case history.Locked != 0:
+			if !enabled && c.release.Reaches(history.Locked) {
+				at.Invalid("is locked to true from Gardener 1.%d on; remove it", history.Locked)
+			}
+		case !known && !hasHistory:
+			c.missingGate(at).Invalid("a gardenlet has no such feature gate; %s", suggest.Remedy(name, c.gardenletGates))
 		case gate.Locked && enabled != gate.Default:
 			at.Invalid("is locked to %t; remove it", gate.Default)
 		}

@@ -34,6 +34,8 @@ var kinds = validators.Kinds{
 	{GroupVersionKind: corev1.SchemeGroupVersion.WithKind("ConfigMap")},
 }
 
+var parameters = validators.Parameters{gardener.VersionParameter}
+
 type validator struct {
 	gates map[string]gardener.Gate
 	// gardenletGates names those of Gardener's own that a gardenlet knows.
@@ -45,7 +47,8 @@ type validator struct {
 type check struct {
 	*validators.Check
 	*validator
-	ctx context.Context
+	ctx     context.Context
+	release gardener.Release
 }
 
 // New returns the gardenlet validator.
@@ -62,13 +65,15 @@ func New() validators.Validator {
 
 func (*validator) Describe() validators.Description {
 	return validators.Description{
-		Name:    "gardenlet",
-		Summary: "Gardener Seeds, and gardenlet configuration in a file, ConfigMap, Gardenlet, ManagedSeed or ManagedSeedSet.",
-		Kinds:   kinds,
+		Name:            "gardenlet",
+		Summary:         "Gardener Seeds, and gardenlet configuration in a file, ConfigMap, Gardenlet, ManagedSeed or ManagedSeedSet.",
+		Kinds:           kinds,
+		TypedParameters: parameters,
+		Parameters:      parameters.Names(),
 		Rules: slices.Concat(
 			configMapRules, decodeRules, configurationRules, connectionRules, controllerRules, startupRules,
 			seedRules, templateRules, networkRules, dnsRules, settingsRules, seedUpdateRules,
-			metadataRules, statusRules, wrapperRules, managedSeedRules, setRules, deploymentRules,
+			metadataRules, statusRules, wrapperRules, managedSeedRules, setRules, deploymentRules, releaseRules,
 		),
 		Sample:          sampleConfiguration,
 		SampleTextField: "logLevel",
@@ -80,7 +85,18 @@ func (*validator) Claim(kind schema.GroupVersionKind) validators.Claim {
 }
 
 func (v *validator) Validate(ctx context.Context, review *validators.Check) error {
-	switch c := (check{review, v, ctx}); c.Kind.Kind {
+	var given struct {
+		GardenerVersion string `json:"gardenerVersion"`
+	}
+	if err := review.DecodeParameters(&given); err != nil {
+		return err
+	}
+	release, err := gardener.ParseRelease(given.GardenerVersion)
+	if err != nil {
+		return err
+	}
+	release.ExplainRemovedFields(review, ruleDroppedField)
+	switch c := (check{review, v, ctx, release}); c.Kind.Kind {
 	case configurationKind:
 		return c.file()
 	case "Seed":

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/internal/fields"
+	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 )
 
 // check is one review of a Shoot, or of a template in the shape of one.
@@ -29,6 +30,8 @@ type check struct {
 	// version is the one to judge by: the target, or else the Shoot's own.
 	version        version
 	inPlaceEnabled bool
+
+	release gardener.Release
 
 	today time.Time
 	surroundings
@@ -92,6 +95,7 @@ func (c *check) spec() {
 	c.systemComponents()
 	c.controlPlaneZones()
 	c.upgradePath()
+	c.supportedKubernetes()
 }
 
 func (c *check) kubernetes() {

@@ -82,7 +82,7 @@ func TestAnExemptionHidesNothing(t *testing.T) {
 			[]string{"legacy-worker-skew provider.workers[1].kubernetes.version"},
 		},
 	} {
-		test.Parameters += "\nexempt: [" + test.exempt.ID + "]"
+		test.Parameters += "\nexempt: [shoot/supported-kubernetes, " + test.exempt.ID + "]"
 		t.Run(test.exempt.ID, scenario{Example: test.Example, errors: test.errors}.run)
 	}
 }

@@ -30,6 +30,7 @@ var (
 	parameters = validators.Parameters{
 		{Name: "kubernetesVersion", Type: validators.TextParameter, Summary: `Judge each Shoot as if it were on this Kubernetes version, such as "1.36".`},
 		{Name: "featureGates", Type: validators.BooleanMapParameter, Summary: "The feature gates of Gardener's API server that differ from their defaults."},
+		gardener.VersionParameter,
 	}
 )
 
@@ -68,7 +69,7 @@ func (*validator) Describe() validators.Description {
 			imageRules, inPlaceRules, kubeletRules, machineRules, maintenanceRules, manifestRules, metadataRules,
 			networkingRules, nodeMaskRules, nodeRules, operationRules, placementRules, pluginRules, referenceRules,
 			rolloutRules, rotationRules, selfHostedRules, statusRules, systemRules, templateRules, upgradeRules,
-			whatIfRules, workerlessRules, workerRules,
+			releaseRules, whatIfRules, workerlessRules, workerRules,
 		),
 		Sample: sample,
 	}
@@ -101,6 +102,7 @@ func (c *check) readParameters() error {
 	var given struct {
 		KubernetesVersion string          `json:"kubernetesVersion"`
 		FeatureGates      map[string]bool `json:"featureGates"`
+		GardenerVersion   string          `json:"gardenerVersion"`
 	}
 	if err := c.DecodeParameters(&given); err != nil {
 		return err
@@ -113,6 +115,10 @@ func (c *check) readParameters() error {
 	}
 	c.inPlaceEnabled = given.FeatureGates[inPlaceGate]
 	var err error
+	if c.release, err = gardener.ParseRelease(given.GardenerVersion); err != nil {
+		return err
+	}
+	c.release.ExplainRemovedFields(c.Check, ruleDroppedField)
 	c.target, err = parseTarget(given.KubernetesVersion)
 	return err
 }

@@ -151,7 +151,7 @@ func TestWhatIf(t *testing.T) {
 	runAll(t, map[string]scenario{
 		"today": {
 			Example:  validators.Example{As: validators.AsStored, Change: legacy},
-			warnings: []string{"deprecated addons", "deprecated cloudProfileName", "deprecated dns.providers[0].secretName", "deprecated secretBindingName"},
+			warnings: []string{"deprecated addons", "deprecated cloudProfileName", "deprecated dns.providers[0].secretName", "supported-kubernetes provider.workers[1].kubernetes.version", "deprecated secretBindingName"},
 		},
 		"two versions on": {
 			Example: validators.Example{As: validators.AsStored, Change: legacy, Parameters: "kubernetesVersion: 1.35"},
@@ -161,7 +161,7 @@ func TestWhatIf(t *testing.T) {
 				"runtime-config kubernetes.kubeAPIServer.runtimeConfig[storagemigration.k8s.io/v1alpha1]",
 				"worker-skew provider.workers[1].kubernetes.version", "removed-field secretBindingName",
 			},
-			warnings: []string{"upgrade-path kubernetes.version"},
+			warnings: []string{"upgrade-path kubernetes.version", "supported-kubernetes provider.workers[1].kubernetes.version"},
 		},
 		"a removed plugin": {
 			Example: validators.Example{Before: "spec.kubernetes.version: 1.36.0", Change: firstPlugin + ".name: JobValidation", Parameters: `kubernetesVersion: "1.37"`},
