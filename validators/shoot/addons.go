@@ -58,6 +58,9 @@ func (c *check) addons() {
 	}
 	at := c.specAt.Child("addons")
 	c.removedIn(at, 35, "remove it, and install such software yourself")
+	if c.version.since(35) && stopsAtPart(c, ruleRemovedField, addonsOf) {
+		return
+	}
 	dashboard, purpose := valueOf(addons.KubernetesDashboard), c.shoot.Spec.Purpose
 	if (dashboard.Enabled || hasNginx(c.shoot)) && purpose != nil && *purpose != v1beta1.ShootPurposeEvaluation {
 		c.Forbidden(ruleAddonPurpose, at, "addons are for evaluation only; disable them, or set that purpose")

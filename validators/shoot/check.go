@@ -44,8 +44,8 @@ func (c *check) field(rule *validators.Rule, at *field.Path) fields.Field {
 	return fields.At(c.Check, rule, at)
 }
 
-// wholeShoot goes on after every finding, also where Gardener stops: the finding may
-// be exempt or preexisting, and must then hide no other.
+// wholeShoot goes on after a finding, also where Gardener stops: the finding may be
+// exempt or preexisting, and must then hide no other. See stopsAt for the exceptions.
 func (c *check) wholeShoot() {
 	c.metadata()
 	if c.JudgesStatus() {
@@ -92,7 +92,9 @@ func (c *check) spec() {
 	c.maintenance()
 	c.hibernation()
 	c.monitoring()
-	c.systemComponents()
+	if judgesForWorkers(c, systemComponentsOf) {
+		c.systemComponents()
+	}
 	c.controlPlaneZones()
 	c.upgradePath()
 	c.supportedKubernetes()
@@ -101,14 +103,24 @@ func (c *check) spec() {
 func (c *check) kubernetes() {
 	at := c.specAt.Child("kubernetes")
 	c.kubernetesVersion(at.Child("version"))
-	c.sharedKubelet(at.Child("kubelet"))
+	if judgesForWorkers(c, kubeletOf) {
+		c.sharedKubelet(at.Child("kubelet"))
+	}
 	c.etcd(at.Child("etcd"))
 	c.apiServer(at.Child("kubeAPIServer"))
 	c.controllerManager(at.Child("kubeControllerManager"))
-	c.scheduler(at.Child("kubeScheduler"))
-	c.proxy(at.Child("kubeProxy"))
-	c.clusterAutoscaler(at.Child("clusterAutoscaler"))
-	c.verticalPodAutoscaler(at.Child("verticalPodAutoscaler"))
+	if judgesForWorkers(c, schedulerOf) {
+		c.scheduler(at.Child("kubeScheduler"))
+	}
+	if judgesForWorkers(c, proxyOf) {
+		c.proxy(at.Child("kubeProxy"))
+	}
+	if judgesForWorkers(c, clusterAutoscalerOf) {
+		c.clusterAutoscaler(at.Child("clusterAutoscaler"))
+	}
+	if judgesForWorkers(c, podAutoscalerOf) {
+		c.verticalPodAutoscaler(at.Child("verticalPodAutoscaler"))
+	}
 }
 
 // specChanges holds the comparisons that a Shoot and a template share.
@@ -122,6 +134,9 @@ func (c *check) specChanges() {
 	c.controlPlaneZoneChanges()
 	c.versionChanges()
 	c.workerlessChanges()
+	if c.workerless() != isWorkerless(c.old) && c.stopsAt(ruleWorkerlessChange) {
+		return
+	}
 	c.providerChanges()
 	c.selfHostingChanges()
 	c.networkingChanges()

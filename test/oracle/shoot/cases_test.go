@@ -26,7 +26,7 @@ func TestRecordedCases(t *testing.T) {
 			recorded = append(recorded, &field.Error{Field: finding.Field, Type: finding.Type})
 		}
 		c.Review.Parameters = []byte(`{"profile": "upstream"}`)
-		verdict, recorded := reconcile(m, set.Review(t.Context(), c.Review), recorded, speller, func(string) {})
+		verdict, recorded := set.Review(t.Context(), c.Review), relocate(m, recorded, func(string) {})
 		var want []validators.Finding
 		for _, err := range recorded {
 			want = append(want, validators.Finding{Field: dotted.Replace(speller.Correct(err.Field)), Type: err.Type})

@@ -52,10 +52,6 @@ var stops = []stop{
 		below: `SELF`,
 	},
 	{
-		reason: "a Shoot that gains or loses its workers is not compared further", at: `spec\.provider\.workers`, kind: forbidden, detail: "workerless Shoot",
-		rules: lastChangeRules, below: `spec\.(provider|networking|schedulerName)`,
-	},
-	{
 		reason: "a control plane pool under a new name is not compared with the old one", at: `spec\.provider\.workers`, kind: forbidden, detail: "control plane worker pool",
 		rules: "control-plane-backup", below: `SELF\[\d+\]\.controlPlane\.backup`,
 	},
