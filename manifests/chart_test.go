@@ -205,3 +205,25 @@ resources: {limits: null}
 		}
 	}
 }
+
+func TestWaiversReachTheConstraintsOfTheirRules(t *testing.T) {
+	_, constraints := render(t, `
+version: 1
+waivers:
+- {rule: shoot/region, reason: a, until: 2027-03-31}
+- {rule: "*/unknown-field", reason: b}
+validators: {shoot: {deny: {parameters: {waivers: [{rule: shoot/dns, reason: c}]}}}}`)
+	const region, unknown = "map[reason:a rule:shoot/region until:2027-03-31]", "map[reason:b rule:*/unknown-field]"
+	for name, want := range map[string]string{
+		"FieldgateShoot/fieldgate-shoot-audit":    "[" + region + " " + unknown + "]",
+		"FieldgateShoot/fieldgate-shoot-deny":     "[map[reason:c rule:shoot/dns] " + region + " " + unknown + "]",
+		"FieldgateKnative/fieldgate-knative-warn": "[" + unknown + "]",
+	} {
+		equal(t, constraints.get(t, name, "spec", "parameters", "waivers"), want)
+	}
+	for values, want := range map[string]string{"waivers: [{rule: a/b}]": "reason", "waivers: [{rule: a/b, reason: r, nmae: x}]": "nmae"} {
+		if _, err := helm(t, values, "template", "release"); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", values, err)
+		}
+	}
+}
