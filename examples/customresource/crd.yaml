@@ -53,6 +53,25 @@ spec:
                   type: object
                   x-kubernetes-embedded-resource: true
                   x-kubernetes-preserve-unknown-fields: true
+                # A Pod template, cut short. Generators write out every field.
+                exporter:
+                  type: object
+                  properties:
+                    metadata: {type: object, x-kubernetes-preserve-unknown-fields: true}
+                    spec:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        nodeSelector: {type: object, additionalProperties: {type: string}}
+                        containers:
+                          type: array
+                          items:
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                            properties:
+                              name: {type: string}
+                              image: {type: string}
+                              args: {type: array, items: {type: string}}
             status:
               type: object
               properties:

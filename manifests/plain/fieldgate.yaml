@@ -861,6 +861,26 @@ spec:
               - deny
               - allow
               type: string
+            podTemplates:
+              description: More places that hold a Pod spec or template, by kind and path, or
+                kinds whose Pods to leave alone. By default, Pods are found by the shape of the
+                CRD's schema.
+              items:
+                properties:
+                  kind:
+                    description: KIND or KIND.GROUP, such as Workflow.example.com.
+                    type: string
+                  path:
+                    description: Where the Pod is, such as spec.steps[*].template. A * is any
+                      item or key.
+                    type: string
+                  skip:
+                    description: 'In place of a path: judge none of the kind''s Pods.'
+                    type: boolean
+                required:
+                - kind
+                type: object
+              type: array
             profile:
               description: Which rules apply. upstream refuses exactly what the owning project
                 refuses; recommended, the default, also what it accepts and then cannot run; strict

@@ -31,6 +31,8 @@ type check struct {
 	// inOrder makes walks sort keys, so that a truncated verdict is the same every time.
 	inOrder bool
 
+	refused refusedPaths
+
 	// These are worked out when a fault first needs them.
 	root       *place
 	oldClasses map[faultClass]bool
@@ -89,7 +91,7 @@ func (c *check) judge(ctx context.Context) error {
 			c.report(f)
 		})
 	}
-	return nil
+	return c.pods(ctx)
 }
 
 // structure finds the faults outside the metadata that need no CEL. Wrong types are

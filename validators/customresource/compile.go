@@ -127,6 +127,7 @@ func (b *builder) build(s *structural.Structural, at *field.Path, isRoot bool) *
 		n.hasEmbedded = n.hasEmbedded || built.hasEmbedded
 		n.hasUniqueItems = n.hasUniqueItems || built.hasUniqueItems
 		n.hasRules = n.hasRules || built.hasRules
+		n.hasPods = n.hasPods || built.hasPods
 		return built
 	}
 	if s.Properties != nil {
@@ -146,6 +147,7 @@ func (b *builder) build(s *structural.Structural, at *field.Path, isRoot bool) *
 	if s.AdditionalProperties != nil && s.AdditionalProperties.Structural != nil {
 		n.values = adopt(s.AdditionalProperties.Structural, at.Child("additionalProperties"))
 	}
+	n.findPods(isRoot)
 	if isRoot || s.XEmbeddedResource {
 		n.asResource = sync.OnceValue(n.withResourceFields)
 	}

@@ -21,6 +21,7 @@ func TestNoFaultHidesAnother(t *testing.T) {
 	bySchema := []*validators.Rule{
 		ruleCEL, ruleTransition, ruleEmbeddedResource, ruleListType, ruleScale, ruleSchema, wrongType, {ID: "customresource/unknown-field"},
 	}
+	bySchema = append(bySchema, podRules...)
 	// These rules' examples change the version, and the sample's other versions have a schema that takes anything.
 	validatortest.Independence(t, queueValidator(t),
 		validatortest.Prerequisite{Rule: ruleVersion, Of: bySchema},

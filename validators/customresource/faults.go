@@ -41,6 +41,7 @@ func (c *check) report(f fault) {
 	if c.isBesideTheWrite(f) || !c.isUntold(f) {
 		return
 	}
+	c.noteRefused(f)
 	view, preface := c.weigh(f)
 	if view = view.Clause(f.clause); c.pass.version != "" {
 		view, preface = view.InVersion(c.apiVersion(c.pass.version)), preface+"as "+c.pass.version+": "

@@ -28,7 +28,9 @@ type node struct {
 	asResource func() *node
 
 	// These speak of the node and all below it.
-	hasEmbedded, hasUniqueItems, hasRules bool
+	hasEmbedded, hasUniqueItems, hasRules, hasPods bool
+
+	pod podForm
 
 	rules []*celRule
 	// ruled lists the properties that have rules, by name.

@@ -39,15 +39,15 @@ func (validator) Describe() validators.Description {
 			Type:    validators.TextParameter,
 			Choices: []string{"installed", "candidate"},
 			Summary: "Which CRDs to judge by. The default is installed; candidate uses the provider's candidate CRDs where it has them.",
-		}},
+		}, podTemplatesParameter},
 		Needs: []*validators.Need{crds.Need},
-		Rules: []*validators.Rule{
+		Rules: append([]*validators.Rule{
 			ruleVersion, ruleDeprecatedVersion, ruleStatusSubresource,
 			ruleMetadata, ruleNamespace, ruleFinalizerName,
 			ruleSchema, ruleListType, ruleEmbeddedResource, ruleScale,
 			ruleCEL, ruleTransition,
 			ruleDefinition, ruleStoredVersion, ruleChangedDefault,
-		},
+		}, podRules...),
 		Sample:          sample,
 		SampleTextField: "spec.storage",
 	}
@@ -96,6 +96,11 @@ func (v validator) Validate(ctx context.Context, c *validators.Check) error {
 	return err
 }
 
+type parameters struct {
+	CRDs         string       `json:"crds"`
+	PodTemplates []podSetting `json:"podTemplates"`
+}
+
 // choice is the CRD that a review is judged by.
 type choice struct {
 	*definition
@@ -109,9 +114,7 @@ type choice struct {
 
 // asksForCandidates also says whether the review does so by its parameter.
 func asksForCandidates(c *validators.Check) (asks, byParameter bool, err error) {
-	var parameters struct {
-		CRDs string `json:"crds"`
-	}
+	var parameters parameters
 	err = c.DecodeParameters(&parameters)
 	byParameter = parameters.CRDs == "candidate"
 	return byParameter || parameters.CRDs == "" && c.Planned, byParameter, err
