@@ -120,6 +120,9 @@ func (c *check) judgePod(ctx context.Context, pod *embeddedPod) error {
 	if err != nil {
 		return err
 	}
+	if err := fragment.checkSize(pod.template); err != nil {
+		return err
+	}
 	c.StopIfLate()
 	errs, err := fragment.validate()
 	if err != nil {
@@ -127,7 +130,10 @@ func (c *check) judgePod(ctx context.Context, pod *embeddedPod) error {
 	}
 	// Kubernetes finds the faults of a map in no fixed order.
 	slices.SortFunc(errs, func(a, b *field.Error) int {
-		return cmp.Or(fieldpath.Compare(a.Field, b.Field), cmp.Compare(a.Detail, b.Detail), cmp.Compare(badText(a), badText(b)))
+		if a.Field != b.Field {
+			return strings.Compare(a.Field, b.Field)
+		}
+		return cmp.Or(strings.Compare(a.Detail, b.Detail), strings.Compare(badText(a), badText(b)))
 	})
 	if errs = withMisfits(errs, misfits); len(errs) > 0 {
 		c.reportPod(pod, errs)

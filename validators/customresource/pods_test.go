@@ -185,6 +185,13 @@ func TestHostilePodsAreRefusedQuickly(t *testing.T) {
 	judge := judgeBy(t, ruletest.JSON(t, crtest.JobSetCRD))
 	expect(t, judge(create(jobSet(t, "{containers: [{ports: ["+strings.Repeat("{},", 1000)+"{}]}]}"))), "unchecked", "limit of 1000 items")
 
+	var labels strings.Builder
+	for i := range 2001 {
+		fmt.Fprintf(&labels, "k%d: a,", i)
+	}
+	expect(t, judge(create(jobSet(t, "{nodeSelector: {"+labels.String()+"}}"))), "unchecked", "limit of 2000 entries")
+	expect(t, judge(create(jobSet(t, "{resourceClaims: [{name: "+strings.Repeat("c", 9000)+"}]}"))), "unchecked", "limit of 8192 bytes")
+
 	byKey := judgeBy(t, crdWith(t, "{type: object, additionalProperties: "+podSchema+"}"))
 	underLongKey := fmt.Appendf(nil, `{"apiVersion":"example.com/v1","kind":"Thing","metadata":{"name":"a"},"spec":{%q:{"hostname":"a"}}}`, strings.Repeat("k", 4000))
 	expect(t, byKey(create(underLongKey)), "unchecked", "longer than the limit")
