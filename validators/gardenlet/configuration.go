@@ -1,7 +1,9 @@
 package gardenlet
 
 import (
+	"maps"
 	"net"
+	"slices"
 
 	config "github.com/gardener/gardener/pkg/apis/config/gardenlet/v1alpha1"
 
@@ -90,7 +92,8 @@ func reservedResources(at fields.Field, resources *config.ResourcesConfiguration
 	if resources == nil {
 		return
 	}
-	for name, reserved := range resources.Reserved {
+	for _, name := range slices.Sorted(maps.Keys(resources.Reserved)) {
+		reserved := resources.Reserved[name]
 		at := at.Child("reserved").Member(string(name))
 		if capacity, declared := resources.Capacity[name]; !declared {
 			at.Invalid("is not listed in resources.capacity; add it there, or reserve none")

@@ -1,6 +1,9 @@
 package gardenlet
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -133,7 +136,8 @@ func excessCapacity(at fields.Field, reserved v1beta1.SeedSettingExcessCapacityR
 	if len(reserved.Resources) == 0 {
 		at.Child("resources").Required("must say how much to reserve, such as {cpu: 2, memory: 6Gi}")
 	}
-	for name, amount := range reserved.Resources {
+	for _, name := range slices.Sorted(maps.Keys(reserved.Resources)) {
+		amount := reserved.Resources[name]
 		gardener.Quantity(at.Child("resources").Member(string(name)), name, amount)
 	}
 	for i, tolerated := range reserved.Tolerations {

@@ -2,6 +2,8 @@ package gardenlet
 
 import (
 	_ "embed"
+	"maps"
+	"slices"
 
 	config "github.com/gardener/gardener/pkg/apis/config/gardenlet/v1alpha1"
 
@@ -37,7 +39,8 @@ func (c check) featureGates(at fields.Field, gates map[string]bool) {
 	if !c.Applies(ruleFeatureGate) {
 		return
 	}
-	for name, enabled := range gates {
+	for _, name := range slices.Sorted(maps.Keys(gates)) {
+		enabled := gates[name]
 		at := at.Member(name)
 		gate, known := c.gates[name]
 		history, hasHistory := gardener.GateHistory(name)

@@ -3,6 +3,7 @@ package gardener
 import (
 	_ "embed"
 	"fmt"
+	"maps"
 	"slices"
 
 	"sigs.k8s.io/yaml"
@@ -42,7 +43,7 @@ var vpaGates = []string{"CPUStartupBoost", "InPlace", "PerVPAConfig"}
 // VPAFeatureGates wants only gates that Gardener passes to the vertical pod
 // autoscaler. It reports every other one, where Gardener picks one at random.
 func VPAFeatureGates(at fields.Field, gates map[string]bool) {
-	for name := range gates {
+	for _, name := range slices.Sorted(maps.Keys(gates)) {
 		if !slices.Contains(vpaGates, name) {
 			at.Member(name).Unrecognised().Invalid("the vertical pod autoscaler has no such feature gate; %s", suggest.Choice(name, vpaGates))
 		}

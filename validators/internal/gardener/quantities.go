@@ -1,6 +1,7 @@
 package gardener
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -52,7 +53,8 @@ func Resolution(at fields.Field, name corev1.ResourceName, amount resource.Quant
 
 // VPAMaxAllowed checks the vertical pod autoscaler's ceilings; at is the path of the map.
 func VPAMaxAllowed(at fields.Field, ceilings corev1.ResourceList) {
-	for name, amount := range ceilings {
+	for _, name := range slices.Sorted(maps.Keys(ceilings)) {
+		amount := ceilings[name]
 		entry := at.Member(string(name))
 		fields.OneOf(entry, &name, corev1.ResourceCPU, corev1.ResourceMemory)
 		Quantity(entry, name, amount)
