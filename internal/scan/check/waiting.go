@@ -131,7 +131,7 @@ func (r *run) tryWords(ctx context.Context, review validators.Review, result *sc
 		return validators.Finding{Rule: f.Rule, Field: vars.AsWord(f.Field), Entry: vars.AsWord(f.Entry)}
 	}
 	remains := map[validators.Finding]bool{}
-	for _, f := range slices.Concat(tried.Errors, tried.Warnings) {
+	for _, f := range slices.Concat(tried.Errors, tried.Warnings, tried.Waived) {
 		remains[keyOf(f)] = true
 	}
 	isWhole := (tried.Result == validators.Valid || tried.Result == validators.Invalid) && !tried.Truncated && !result.Truncated
