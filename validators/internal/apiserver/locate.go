@@ -115,11 +115,7 @@ func (p place) follow(path, badText string) (_ place, rest string, found bool) {
 
 func (p place) followField(path, badText string) (_ place, rest string, found bool) {
 	name, rest := fieldpath.Cut(path)
-	fields := decode.FieldsOf(p.t)
-	if i := slices.IndexFunc(fields.Names, func(known string) bool { return strings.EqualFold(known, name) }); i >= 0 {
-		name, found = fields.Names[i], true
-	}
-	own := p.member(p.path.Child(name), name, fields.Types[name])
+	own, found := p.field(name)
 	if other, renamed := otherNames[p.t.Name()+"."+name]; renamed && !(found && own.has(rest)) {
 		if target, reached := p.followAll(other, badText); reached && (!found || target.has(rest) || target.isText()) {
 			if target.isText() {
@@ -131,8 +127,21 @@ func (p place) followField(path, badText string) (_ place, rest string, found bo
 	return own, rest, found
 }
 
+// field ignores letter case.
+func (p place) field(name string) (_ place, found bool) {
+	fields := decode.FieldsOf(p.t)
+	i := slices.IndexFunc(fields.Names, func(known string) bool { return strings.EqualFold(known, name) })
+	if i < 0 {
+		return p, false
+	}
+	name = fields.Names[i]
+	return p.member(p.path.Child(name), name, fields.Types[name]), true
+}
+
+// followAll takes a path whose first name is one of the type's own.
 func (p place) followAll(path, badText string) (_ place, found bool) {
-	for found = true; found && path != ""; {
+	name, path := fieldpath.Cut(path)
+	for p, found = p.field(name); found && path != ""; {
 		p, path, found = p.follow(path, badText)
 	}
 	return p, found
@@ -180,6 +189,10 @@ func (p place) followIndex(path, badText string) (_ place, rest string, found bo
 	switch {
 	case err != nil:
 		index, rest = itemWith(items, name, badText), path
+	case index >= 0 && index < len(merged) && items == nil && fieldpath.Within(p.path.String(), "status"):
+		// A manifest has no status, so the item is named as the cluster has it.
+		next.path = p.path.Index(index)
+		return next, rest, true
 	case index >= 0 && index < len(merged):
 		next.merged = merged[index]
 		index = counterpart(items, index, next.merged)
