@@ -48,6 +48,11 @@ type site struct {
 // New prepares to mutate objects of type T. Fields whose patterns start with one of
 // leave are never changed, and neither are the top-level apiVersion and kind.
 func New[T any](hints Hints, leave ...string) (*Mutator, error) {
+	return ForType(reflect.TypeFor[T](), hints, leave...)
+}
+
+// ForType is New for a type that is known only at run time.
+func ForType(t reflect.Type, hints Hints, leave ...string) (*Mutator, error) {
 	m := &Mutator{hints: map[string][]any{}, hinted: map[string]bool{}}
 	for ending, text := range hints {
 		var values []any
@@ -56,7 +61,7 @@ func New[T any](hints Hints, leave ...string) (*Mutator, error) {
 		}
 		m.hints[ending] = values
 	}
-	m.root = &site{t: reflect.TypeFor[T]()}
+	m.root = &site{t: t}
 	m.explore(m.root, append([]string{"apiVersion", "kind"}, leave...))
 	for ending := range hints {
 		if !m.hinted[ending] {

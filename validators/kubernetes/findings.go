@@ -1,0 +1,52 @@
+package kubernetes
+
+import (
+	"reflect"
+	"regexp"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/apiserver"
+)
+
+func (r *review) report(said answer) {
+	r.reportErrors(r.Check, said.errors)
+	for _, warning := range said.warnings {
+		r.StopIfLate()
+		fault := r.locate().Fault(r.asError(warning))
+		fault.Report(r.Check, ruleWarning)
+	}
+}
+
+func (r *review) reportErrors(view *validators.Check, errs field.ErrorList) {
+	for _, err := range errs {
+		if rule := ruleOfClass[apiserver.ClassOf(err)]; view.Applies(rule) {
+			r.locate().Fault(err).Report(view, rule)
+		}
+	}
+}
+
+func (r *review) locate() *apiserver.Locator {
+	if r.locator == nil {
+		r.locator = &apiserver.Locator{Type: reflect.TypeOf(r.submitted).Elem(), Value: treeOf(r.Object)}
+	}
+	return r.locator
+}
+
+// leadingPath matches the start of "spec.ports[0]: ..." and of "spec.externalName is ignored".
+var leadingPath = regexp.MustCompile(`^([a-z]\w*(?:\.\w+|\[[^\]]*\])+):? `)
+
+// asError splits a warning, which is only text, into a path and a detail.
+func (r *review) asError(warning string) *field.Error {
+	if r.Kind.GroupKind() == secretKind {
+		// Its one warning is in the words of a parser, which can quote the data.
+		return &field.Error{Type: field.ErrorTypeInvalid, Field: "data[tls.crt]", Detail: "should be a certificate in PEM, with its private key in tls.key"}
+	}
+	err := &field.Error{Type: field.ErrorTypeInvalid, Detail: warning}
+	if match := leadingPath.FindStringSubmatch(warning); match != nil {
+		err.Field, err.Detail = match[1], strings.TrimPrefix(warning, match[0])
+	}
+	return err
+}
