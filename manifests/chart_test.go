@@ -107,6 +107,19 @@ func TestByDefaultTheChartHasTheShippedPolicies(t *testing.T) {
 	equal(t, objects.get(t, "Provider/fieldgate", "spec", "url"), "https://fieldgate.own.svc/validate")
 }
 
+func TestBuiltInKindsWaitForTheirValue(t *testing.T) {
+	const template, audit = "ConstraintTemplate/fieldgatekubernetes", "FieldgateKubernetes/fieldgate-kubernetes-audit"
+	if objects, constraints := render(t, ""); objects[template] != nil || constraints[audit] != nil {
+		t.Error("they are on by default")
+	}
+	objects, constraints := render(t, `validators: {kubernetes: {enabled: true, parameters: {clusterVersion: "1.40"}}}`)
+	equal(t, objects.get(t, template, "spec", "crd", "spec", "names", "kind"), "FieldgateKubernetes")
+	equal(t, constraints.get(t, "FieldgateKubernetes/fieldgate-kubernetes-deny-cluster", "spec", "parameters", "clusterVersion"), "1.40")
+	if kinds := constraints.get(t, audit, "spec", "match", "kinds"); !strings.Contains(kinds, "Deployment") || strings.Contains(kinds, "Secret") {
+		t.Errorf("want Deployments and no Secrets, got %s", kinds)
+	}
+}
+
 func TestTheNearestParameterWins(t *testing.T) {
 	_, constraints := render(t, `
 parameters: {profile: strict, onFailure: allow}

@@ -26,6 +26,7 @@ func (s *Set) Review(ctx context.Context, review Review) Verdict {
 
 	verdict := withoutFindings(Valid, "")
 	var failures []string
+	var undecoded decodingFaults
 	for _, m := range s.members {
 		found, err := m.judge(ctx, request, review.Validator)
 		if errors.Is(err, ErrSkip) {
@@ -36,6 +37,7 @@ func (s *Set) Review(ctx context.Context, review Review) Verdict {
 			failures = append(failures, m.Name+": "+err.Error())
 			continue
 		}
+		undecoded.dropRepeats(m, found)
 		setFingerprints(found.object, found.errors, found.warnings)
 		verdict.Waived = append(verdict.Waived, m.waive(&request, found)...)
 		verdict.Truncated = verdict.Truncated || found.truncated()

@@ -3,6 +3,7 @@ package builtin
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/fieldgate/fieldgate/validators"
@@ -10,6 +11,7 @@ import (
 	"github.com/fieldgate/fieldgate/validators/eviction"
 	"github.com/fieldgate/fieldgate/validators/gardenlet"
 	"github.com/fieldgate/fieldgate/validators/knative"
+	"github.com/fieldgate/fieldgate/validators/kubernetes"
 	"github.com/fieldgate/fieldgate/validators/shoot"
 )
 
@@ -21,6 +23,8 @@ type Options struct {
 	CRDs, CandidateCRDs *customresource.Catalog
 	// Knative holds the ConfigMaps of Knative Serving. Nil means a new installation.
 	Knative *knative.Settings
+	// Kubernetes says where the objects of built-in kinds come from.
+	Kubernetes kubernetes.Options
 	// More are an outside author's.
 	More []validators.Validator
 }
@@ -34,11 +38,12 @@ func all(options Options) []validators.Validator {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	return append([]validators.Validator{
+	// Of two validators that find the same fault in decoding, the first reports it.
+	return slices.Concat([]validators.Validator{
 		eviction.New(options.Now),
 		shoot.NewAt(options.Now),
 		gardenlet.New(),
 		customresource.New(cmp.Or(options.CRDs, customresource.NewCatalog()), options.CandidateCRDs),
 		knative.New(options.Knative),
-	}, options.More...)
+	}, options.More, []validators.Validator{kubernetes.New(options.Kubernetes)})
 }

@@ -130,7 +130,7 @@ func TestTheVerdictThroughRegoIsTheDirectOne(t *testing.T) {
 	set := newSet(t)
 	kinds := map[string]string{
 		"customresource": "FieldgateCustomResource", "eviction": "FieldgateEviction", "gardenlet": "FieldgateGardenlet",
-		"knative": "FieldgateKnative", "shoot": "FieldgateShoot",
+		"knative": "FieldgateKnative", "kubernetes": "FieldgateKubernetes", "shoot": "FieldgateShoot",
 	}
 	for _, d := range set.Describe() {
 		t.Run(d.Name, func(t *testing.T) {

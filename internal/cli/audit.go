@@ -89,7 +89,7 @@ func (c *auditCommand) run(command *cobra.Command, _ []string) error {
 // complete fills the options from the flags, and returns the planned change in words.
 func (c *auditCommand) complete(command *cobra.Command) (change string, err error) {
 	o := &c.options
-	if o.Judge, change, err = c.review.judge(command); err != nil {
+	if o.Judge, change, err = c.review.judge(command, true); err != nil {
 		return "", err
 	}
 	o.Namespace = c.connection.chosenNamespace()

@@ -78,7 +78,8 @@ Exit status: 0 passed, 1 something is invalid or violates a constraint, or what 
 }
 
 func (c *checkCommand) run(command *cobra.Command, paths []string) error {
-	judge, change, err := c.review.judge(command)
+	silenceLibraries()
+	judge, change, err := c.review.judge(command, false)
 	if err != nil {
 		return err
 	}

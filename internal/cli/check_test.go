@@ -63,12 +63,22 @@ func TestCheck(t *testing.T) {
 }
 
 func TestCheckTextShowsTheLineAndNamesWhatWasSkipped(t *testing.T) {
-	inFolder(t, map[string]string{"a.yaml": documents(loaf("name: a", "grms: 1"), loafCRD), "values.yaml": "replicas: 1\n"})
+	inFolder(t, map[string]string{"a.yaml": documents(loaf("name: a", "grms: 1"), loafCRD, "{apiVersion: bakery.example/v1, kind: Bun}"), "values.yaml": "replicas: 1\n"})
 	outcome := runCommand(t, "", "check", ".")
 	outcome.wantText(t, 1, "a.yaml:4: error: Loaf a: customresource/unknown-field: spec.grms: ", `did you mean "grams"?`, "4 | spec: {grms: 1}",
-		"0 valid, 1 invalid, 0 unchecked, 2 skipped", "1 CustomResourceDefinition.apiextensions.k8s.io", "not Kubernetes objects: 1 document")
+		"1 valid, 1 invalid, 0 unchecked, 2 skipped", "1 Bun.bakery.example", "not Kubernetes objects: 1 document")
 	if strings.Contains(outcome.stdout, "\x1b") {
 		t.Errorf("colour without a terminal: %q", outcome.stdout)
+	}
+}
+
+func TestBuiltInKindsAndMisspeltOnes(t *testing.T) {
+	runCommand(t, documents(loafCRD, strings.Replace(loaf("name: a", ""), "Loaf", "loaf", 1)), "check").
+		wantText(t, 1, "kubernetes/unknown-kind", `did you mean "Loaf"?`)
+	// Knative's validator and Kubernetes' both decode this ConfigMap.
+	outcome := runCommand(t, strings.Replace(nodeSelectorsEnabled, "enabled", "true", 1), "check")
+	if strings.Count(outcome.stdout, "error:") != 1 {
+		t.Errorf("want one error:\n%s", outcome.stdout)
 	}
 }
 

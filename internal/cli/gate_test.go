@@ -14,7 +14,7 @@ func TestFailOn(t *testing.T) {
 		"heavy.yaml":  loaf("name: a", "grams: 901"),
 		"warned.yaml": loaf("name: a, finalizers: [crust]", ""),
 		"web.yaml":    knativeService,
-		"pod.yaml":    "{apiVersion: v1, kind: Pod, metadata: {name: a}}",
+		"bun.yaml":    "{apiVersion: bakery.example/v1, kind: Bun, metadata: {name: a}}",
 		"values.yaml": "replicas: 1",
 		"broken.yaml": "a: [",
 	})
@@ -36,17 +36,17 @@ func TestFailOn(t *testing.T) {
 		"warned.yaml":                           0,
 		"warned.yaml --fail-on invalid,warning": 1,
 
-		"pod.yaml":                   0,
-		"pod.yaml --fail-on skipped": 1,
-		"pod.yaml --fail-on skipped --skip-kind Pod":       0,
+		"bun.yaml":                   0,
+		"bun.yaml --fail-on skipped": 1,
+		"bun.yaml --fail-on skipped --skip-kind Bun":       0,
 		"good.yaml values.yaml crd.yaml --fail-on skipped": 0,
-		"broken.yaml pod.yaml --fail-on skipped":           2,
+		"broken.yaml bun.yaml --fail-on skipped":           2,
 	} {
 		if got := runCommand(t, "", strings.Fields("check --crds crd.yaml "+args)...); got.status != want {
 			t.Errorf("%s: want status %d, got %+v", args, want, got)
 		}
 	}
-	runCommand(t, "", "check", "good.yaml", "pod.yaml", "--with", "crd.yaml", "--candidate", "tight.yaml", "--skip-kind", "Pod").
+	runCommand(t, "", "check", "good.yaml", "bun.yaml", "--with", "crd.yaml", "--candidate", "tight.yaml", "--skip-kind", "Bun").
 		wantText(t, 1, "good.yaml:4: new error: Loaf a", "1 invalid (1 newly)", "--skip-kind names them: 1 object")
 }
 

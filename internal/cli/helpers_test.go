@@ -109,6 +109,7 @@ func (o commandOutcome) report(t testing.TB) jsonReport {
 }
 
 // verdicts gives each result that was not skipped as "NAME RESULT FIELD...", with a + before what is new.
+// It leaves out valid CRDs and Namespaces.
 func (r jsonReport) verdicts() []string {
 	var lines []string
 	for _, result := range r.Results {
@@ -116,7 +117,8 @@ func (r jsonReport) verdicts() []string {
 		for _, finding := range result.Errors {
 			words = append(words, plusIf(finding.New)+finding.Field)
 		}
-		if result.Result != "skipped" {
+		setsTheScene := result.Result == "valid" && (result.Kind == "CustomResourceDefinition" || result.Kind == "Namespace")
+		if result.Result != "skipped" && !setsTheScene {
 			lines = append(lines, strings.TrimSpace(strings.Join(slices.Compact(words), " ")))
 		}
 	}

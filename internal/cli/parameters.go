@@ -12,11 +12,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/config"
 	"github.com/fieldgate/fieldgate/internal/rules/example"
 	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/world"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/kubernetes"
 )
 
 // reviewFlags say how check and audit judge.
@@ -55,7 +57,7 @@ func (f *reviewFlags) clock() (func() time.Time, error) {
 
 // judge completes all the command's flags from the configuration, so it comes before any
 // is read. It also returns the planned change in words, if there is one.
-func (f *reviewFlags) judge(command *cobra.Command) (judge scan.Judge, change string, err error) {
+func (f *reviewFlags) judge(command *cobra.Command, inCluster bool) (judge scan.Judge, change string, err error) {
 	ctx := command.Context()
 	configuration, err := configure(command, f.config)
 	if err != nil {
@@ -65,15 +67,18 @@ func (f *reviewFlags) judge(command *cobra.Command) (judge scan.Judge, change st
 	if err != nil {
 		return judge, "", err
 	}
-	set, err := newSet(ctx, now)
+	var related *world.World
+	builtIn := kubernetes.Options{Audit: inCluster, DefinedKinds: func(group string) []string { return related.DefinedKinds(group) }}
+	set, err := builtin.NewSet(builtin.Options{Now: now, Kubernetes: builtIn, More: addedValidators(ctx)})
 	if err != nil {
 		return judge, "", err
 	}
 	if err := f.waivers.start(command, configuration, set, now()); err != nil {
 		return judge, "", err
 	}
+	related = world.New(set)
 	p, err := f.parameters(ctx, set)
-	judge = scan.Judge{World: world.New(set), Validator: f.validator, Scenario: scan.Scenario{Parameters: p.planned}}
+	judge = scan.Judge{World: related, Validator: f.validator, Scenario: scan.Scenario{Parameters: p.planned}}
 	if len(p.change) > 0 {
 		judge.Scenario.Planned, judge.Today = true, &scan.Scenario{Parameters: p.today}
 	}

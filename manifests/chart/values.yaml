@@ -30,6 +30,10 @@ validators:
     # Where Knative Serving's ConfigMaps are. It need not exist.
     namespace: knative-serving
     parameters: {}
+  kubernetes:
+    # Built-in kinds. The API server has judged what it stores, so this is off.
+    enabled: false
+    parameters: {}
   shoot:
     enabled: true
     # Lets the provider read CloudProfiles, NamespacedCloudProfiles, Seeds and Projects,

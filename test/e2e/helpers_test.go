@@ -177,6 +177,7 @@ var constraintKinds = map[string]string{
 	"eviction":       "FieldgateEviction",
 	"gardenlet":      "FieldgateGardenlet",
 	"knative":        "FieldgateKnative",
+	"kubernetes":     "FieldgateKubernetes",
 	"shoot":          "FieldgateShoot",
 }
 

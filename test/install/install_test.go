@@ -99,3 +99,14 @@ func TestGoInstallFromAGitURL(t *testing.T) {
 	run(t, work, append(git, "GOBIN="+bin, "GOPRIVATE="+module, "CGO_ENABLED=0"), "go", "install", module+"/cmd/fieldgate@"+version)
 	testBinary(t, filepath.Join(bin, "fieldgate"), version, work)
 }
+
+// k8s.io/kubernetes requires modules at a version that does not exist. Unless go.mod names
+// each of them, this command fails, and editors with it.
+func TestEveryModuleResolves(t *testing.T) {
+	for _, folder := range []string{cluster.Path(), cluster.Path("examples", "own-validator")} {
+		modules := run(t, folder, nil, "go", "list", "-m", "all")
+		if !strings.Contains(modules, "k8s.io/kubernetes v") || strings.Contains(modules, "=> k8s.io/") {
+			t.Errorf("%s: want k8s.io/kubernetes, with no module of it replaced:\n%s", folder, modules)
+		}
+	}
+}

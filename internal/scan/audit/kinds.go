@@ -45,8 +45,8 @@ func (r *run) reportUnreachable(failures map[schema.GroupVersion]error) error {
 func (r *run) listed(served []cluster.Resource) []cluster.Resource {
 	return slices.DeleteFunc(served, func(kind cluster.Resource) bool {
 		isWanted := r.results.FailsOn(scan.FailOnSkipped) || len(r.World.Set().Claimants(kind.GroupVersionKind, r.Validator)) > 0
-		// CRDs are judged only where they have a candidate.
-		return !isWanted || kind.GroupKind() == input.CRDKind
+		// Otherwise CRDs are judged only where they have a candidate.
+		return !isWanted || kind.GroupKind() == input.CRDKind && r.Validator != "kubernetes"
 	})
 }
 

@@ -114,8 +114,8 @@ func (r *run) judgePart(ctx context.Context, part repository.Part) []scan.Result
 }
 
 func (r *run) judge(ctx context.Context, d *input.Document) scan.Result {
-	if err := cmp.Or(d.Fault, r.unusable[positionOf(d)]); err != nil {
-		return scan.Unchecked(d, err)
+	if d.Fault != nil {
+		return scan.Unchecked(d, d.Fault)
 	}
 	result := scan.ResultFor(d)
 	if d.JSON == nil {
@@ -125,6 +125,10 @@ func (r *run) judge(ctx context.Context, d *input.Document) scan.Result {
 
 	review, unpaired := r.reviewOf(d)
 	r.Review(ctx, review, &result)
+	// A related object that cannot be used needs no second word if its findings say why.
+	if err := r.unusable[positionOf(d)]; err != nil && result.Result != validators.Invalid {
+		return scan.Unchecked(d, err)
+	}
 	if unpaired != nil && result.Result != validators.Skipped {
 		return scan.Unchecked(d, unpaired)
 	}
@@ -174,7 +178,8 @@ func (r *run) reviewOf(d *input.Document) (validators.Review, error) {
 	case review.Manifest:
 		review.Operation = validators.Create
 	}
-	if old == nil && r.SubResource != "" {
+	// A CRD among the inputs is there for the sake of its objects.
+	if old == nil && r.SubResource != "" && d.GroupKind() != input.CRDKind {
 		err = cmp.Or(err, errors.New("--subresource needs an object of the same kind, namespace and name in --old"))
 	}
 	return review, err

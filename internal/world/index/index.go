@@ -3,6 +3,7 @@
 package index
 
 import (
+	"maps"
 	"slices"
 	"sync"
 )
@@ -56,6 +57,13 @@ func (x *Index[T]) Find(key string) (value T, found bool) {
 		return items[len(items)-1].Value, true
 	}
 	return value, false
+}
+
+// Keys lists those that Find has a value for, in any order.
+func (x *Index[T]) Keys() []string {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	return slices.Collect(maps.Keys(x.byKey))
 }
 
 // Named returns the value of the item of this name.

@@ -61,7 +61,12 @@ func writeCoveredGroups() error {
 }
 
 func writePolicy(name string, p policy.Policy) (err error) {
-	for folder, text := range map[string]string{"templates": p.Template, "policies": p.Constraints, "policies/cluster-scoped": p.ClusterScoped} {
+	files := map[string]string{"templates": p.Template, "policies": p.Constraints, "policies/cluster-scoped": p.ClusterScoped}
+	// Applying the folder policies must not start to enforce built-in kinds.
+	if name == "kubernetes" {
+		files = map[string]string{"templates": p.Template, "policies/optional": p.Constraints + p.ClusterScoped}
+	}
+	for folder, text := range files {
 		if text != "" {
 			err = errors.Join(err, write(filepath.Join(folder, name+".yaml"), sources+"/"+name, text))
 		}
