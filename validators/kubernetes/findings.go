@@ -23,6 +23,9 @@ func (r *review) report(said answer) {
 func (r *review) reportErrors(view *validators.Check, errs field.ErrorList) {
 	for _, err := range errs {
 		if rule := ruleOfClass[apiserver.ClassOf(err)]; view.Applies(rule) {
+			if meta := metaOf(r.submitted); err.Field == "metadata.name" && meta.Name == "" && meta.GenerateName != "" {
+				err.Field = "metadata.generateName"
+			}
 			r.locate().Fault(err).Report(view, rule)
 		}
 	}

@@ -66,6 +66,7 @@ func (r *review) prepareMetadata(ctx context.Context, object runtime.Object, old
 		ClusterScoped:        !r.server.main.NamespaceScoped(),
 		NeedsResourceVersion: !r.server.strategyFor(r.SubResource).AllowUnconditionalUpdate(ctx),
 	}
+	r.dropRepeatedOwners(metaOf(object))
 	return r.PrepareMetadata(kind, metaOf(object), old)
 }
 
