@@ -48,7 +48,7 @@ func (f *reviewFlags) clock() (func() time.Time, error) {
 	if f.now == "" {
 		return time.Now, nil
 	}
-	now, err := time.Parse(time.RFC3339, f.now)
+	now, err := time.Parse(time.RFC3339, strings.Replace(f.now, " ", "T", 1))
 	if err != nil {
 		return nil, fmt.Errorf("--now %q is not a time such as 2026-01-02T15:04:05Z", f.now)
 	}

@@ -70,7 +70,7 @@ func TestWaiversEndAndAreNamedWhenIdle(t *testing.T) {
 	}
 	checkAt("2027-04-01T01:59:59+02:00").wantText(t, 0, "a.yaml:4: waived: Tray team-a/a: customresource/schema: spec.rows: ", "moves in March; until 2027-03-31",
 		"1 valid", "1 waived", "Unused waiver: w.yaml:4: customresource/*, name gone")
-	checkAt("2027-04-01T00:00:00Z").wantText(t, 1, "a.yaml:4: error: ", "Expired waiver: w.yaml:3: ", "until 2027-03-31")
+	checkAt("2027-04-01 00:00:00Z").wantText(t, 1, "a.yaml:4: error: ", "Expired waiver: w.yaml:3: ", "until 2027-03-31")
 }
 
 func TestAWaivedFindingHidesNothing(t *testing.T) {
