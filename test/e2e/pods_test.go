@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/fieldgate/fieldgate/internal/testkit/crtest"
+	"github.com/fieldgate/fieldgate/test/cluster"
 )
 
 func TestAJobSetWhosePodTheServerWouldRefuse(t *testing.T) {
@@ -20,7 +21,7 @@ func TestAJobSetWhosePodTheServerWouldRefuse(t *testing.T) {
 	// The API server takes the JobSet, and refuses its Pod.
 	later := namespace(t, "")
 	stored := admitted(t, create(t, later, faulty))
-	pod := changed(t, fromYAML(t, greedy), "{apiVersion: v1, kind: Pod, metadata: {name: worker}}")
+	pod := changed(t, cluster.Ref("v1", "Pod", "", "worker"), greedy)
 	if err := create(t, later, pod).Err; err == nil || mentions([]string{err.Error()}, []string{"spec.containers[0].resources.requests"}) != nil {
 		t.Errorf("want the server to refuse the Pod's requests, got %v", err)
 	}
