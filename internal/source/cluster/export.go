@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"slices"
 
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -24,11 +25,12 @@ func (c *Client) Export(ctx context.Context, out io.Writer, set *validators.Set,
 			faults = append(faults, fmt.Errorf("the API %s did not answer: %w", want.need.GroupVersion(), err))
 		}
 	}
-	for _, want := range filling.wantsAmong(set, served) {
+	wants := filling.wantsAmong(set, served)
+	for i, want := range wants {
 		for o, err := range c.related(ctx, want) {
 			var line json.RawMessage
 			if err == nil {
-				line, err = exported(want.need, o.JSON)
+				line, err = exportedOnce(wants, i, o)
 			}
 			switch {
 			case errors.Is(err, validators.ErrSkip):
@@ -43,6 +45,52 @@ func (c *Client) Export(ctx context.Context, out io.Writer, set *validators.Set,
 		}
 	}
 	return count, errors.Join(faults...)
+}
+
+// exportedOnce gives an object with what every need keeps of it, in the turn of the first
+// need that takes it. Of two lines for one object, only the later would count.
+func exportedOnce(wants []wanted, turn int, o Object) (line json.RawMessage, _ error) {
+	for i, want := range wants {
+		if want.resource != wants[turn].resource || !want.covers(o) {
+			continue
+		}
+		part, err := exported(want.need, o.JSON)
+		switch {
+		case errors.Is(err, validators.ErrSkip) && i != turn:
+		case i < turn:
+			return nil, validators.ErrSkip
+		case err != nil:
+			return nil, err
+		default:
+			line = united(line, part)
+		}
+	}
+	return line, nil
+}
+
+func (want wanted) covers(o Object) bool {
+	return (want.namespace == "" || want.namespace == o.Namespace) && (len(want.need.Names) == 0 || slices.Contains(want.need.Names, o.Name))
+}
+
+// united has all that is in two cuts of one JSON value. Either may be nil.
+func united(a, b json.RawMessage) json.RawMessage {
+	var membersA, membersB map[string]json.RawMessage
+	var itemsA, itemsB []json.RawMessage
+	switch {
+	case json.Unmarshal(a, &membersA) == nil && json.Unmarshal(b, &membersB) == nil && membersA != nil:
+		for name, member := range membersB {
+			membersA[name] = united(membersA[name], member)
+		}
+		a, _ = json.Marshal(membersA) // It came from JSON.
+	case json.Unmarshal(a, &itemsA) == nil && json.Unmarshal(b, &itemsB) == nil && len(itemsA) == len(itemsB):
+		for i, item := range itemsB {
+			itemsA[i] = united(itemsA[i], item)
+		}
+		a, _ = json.Marshal(itemsA)
+	case len(b) > len(a):
+		return b
+	}
+	return a
 }
 
 // exported keeps an object that its validator cannot use, so that it fails offline as it does here.
