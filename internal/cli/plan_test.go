@@ -66,7 +66,7 @@ func TestThePlanCountsByField(t *testing.T) {
 		t.Errorf("%s\n%+v", diff, results)
 	}
 	runCommand(t, "", strings.Fields("check "+args)...).wantText(t, 1,
-		`"rows": the default in v1 becomes 1`, "(ratcheting lets other fields be updated)", "(blocks every update)",
+		`"rows": the default in v1 becomes 1`, "(ratcheting lets other fields be updated)", "(blocks every update)", "fixed: Crate shop/c",
 		"crates.bakery.example: the API server would accept it; 3 objects judged", "tags[*]: customresource/schema: breaks 2 objects\n", "1 fixed by the change")
 }
 

@@ -10,6 +10,16 @@ import (
 
 const maxFieldsInPlan = 30
 
+// severityFixed is for an error of today's that a planned change ends.
+const severityFixed severity = "fixed"
+
+func fixedEntries(r *scan.Result) (entries []entry) {
+	for _, f := range r.Fixed {
+		entries = append(entries, entryOf(r, f, severityFixed))
+	}
+	return entries
+}
+
 // consequence ends the message of an error that a planned change brings.
 func consequence(r *scan.Result, f scan.Finding) string {
 	switch {

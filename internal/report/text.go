@@ -38,7 +38,7 @@ func (t *textFormat) paint(colour, text string) string {
 }
 
 func (t *textFormat) Add(r *scan.Result) error {
-	entries := entriesOf(r)
+	entries := append(entriesOf(r), fixedEntries(r)...)
 	if len(entries) == 0 {
 		return nil
 	}
@@ -98,6 +98,7 @@ const (
 	sectionAll section = iota
 	sectionNewlyInvalid
 	sectionNewFindings
+	sectionFixed
 	sectionToday
 	sectionUnchecked
 	sectionWaived
@@ -115,6 +116,8 @@ func (t *textFormat) sectionOf(r *scan.Result, e entry) section {
 		return sectionUnchecked
 	case e.severity == severityWaived:
 		return sectionWaived
+	case e.severity == severityFixed:
+		return sectionFixed
 	case t.Change == "":
 		return sectionAll
 	case e.isNew && r.NewlyInvalid:
@@ -130,6 +133,7 @@ func (t *textFormat) title(s section) string {
 		sectionAll:          "Findings",
 		sectionNewlyInvalid: "Newly invalid with " + shown(t.Change),
 		sectionNewFindings:  "Other new findings with " + shown(t.Change),
+		sectionFixed:        "Fixed by " + shown(t.Change),
 		sectionToday:        "Findings that are there today",
 		sectionUnchecked:    "Not checked",
 		sectionWaived:       "Waived",
@@ -157,7 +161,7 @@ func (t *textFormat) writeGroups() {
 			fmt.Fprintln(t.out, "    "+e.object)
 		}
 		t.writeEntry("      ", "", "", e.entry)
-		if e.severity != severityUnchecked && e.severity != severityWaived {
+		if e.severity != severityUnchecked && e.severity != severityWaived && e.severity != severityFixed {
 			byRule[e.ruleName()]++
 		}
 	}
