@@ -1,6 +1,8 @@
 package customresource
 
 import (
+	"bytes"
+
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/fieldgate/fieldgate/validators"
@@ -10,7 +12,7 @@ import (
 // writers finds the clients that last wrote a stored object in a version that is gone,
 // or will be. The object itself is read in one version, whichever they use.
 func (c *check) writers() error {
-	if c.Operation != validators.Stored {
+	if c.Operation != validators.Stored || !bytes.Contains(c.Object, []byte("managedFields")) {
 		return nil
 	}
 	var object struct {
