@@ -93,6 +93,7 @@ could not be checked.`,
 		endsInOrder(newServeCommand(version)),
 		newDoctorCommand(),
 		newConstraintsCommand(),
+		newCandidatesCommand(),
 		newVersionCommand(version),
 	)
 	return root

@@ -10,6 +10,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
 
+	"github.com/fieldgate/fieldgate/internal/gatekeeper/candidates"
 	"github.com/fieldgate/fieldgate/internal/kube"
 	"github.com/fieldgate/fieldgate/internal/serve"
 	"github.com/fieldgate/fieldgate/provider"
@@ -68,6 +69,7 @@ reloaded when their files change, and count for constraints with crds: candidate
 	flags.StringVar(&options.StatusWebhook, "status-webhook", "", "keep Gatekeeper's CA in the ValidatingWebhookConfiguration with this `name`")
 
 	options.Register(flags)
+	flags.StringVar(&options.CandidatesNamespace, candidates.Flag, "", "follow the CRDs that fieldgate candidates load stores in this `namespace`")
 	flags.BoolVar(&options.WatchCRDs, "watch-crds", true, "follow the cluster's CRDs")
 	flags.BoolVar(&options.WatchLandscape, "watch-landscape", false, "follow Gardener's CloudProfiles, NamespacedCloudProfiles, Seeds and Projects")
 	flags.StringVar(&options.KnativeNamespace, "knative-namespace", knative.Namespace, "follow Knative Serving's ConfigMaps in this `namespace`; empty for none")

@@ -24,6 +24,8 @@ var (
 // The names that Gatekeeper's and fieldgate's manifests give their objects.
 const (
 	ProviderName = "fieldgate"
+	// ProviderSelector picks its Deployment.
+	ProviderSelector = "app.kubernetes.io/name=fieldgate"
 	// GatekeeperWebhook is Gatekeeper's ValidatingWebhookConfiguration.
 	GatekeeperWebhook = "gatekeeper-validating-webhook-configuration"
 	// GatekeeperClientName is on the certificate that Gatekeeper presents.

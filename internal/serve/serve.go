@@ -35,9 +35,10 @@ type Options struct {
 
 	Set *validators.Set
 	world.Paths
-	WatchCRDs        bool
-	WatchLandscape   bool
-	KnativeNamespace string
+	WatchCRDs           bool
+	WatchLandscape      bool
+	KnativeNamespace    string
+	CandidatesNamespace string
 
 	// Cluster is nil if none is to be contacted.
 	Cluster *rest.Config
@@ -52,6 +53,7 @@ type server struct {
 	// client is nil without a cluster.
 	client  dynamic.Interface
 	watches []*cluster.Watch
+	loaded  *loadedCandidates
 }
 
 // Run serves until the context ends, then drains.

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -14,12 +15,16 @@ import (
 
 // followWorld loads what the validators judge by, and keeps it current.
 func (s *server) followWorld(ctx context.Context, w *world.World) error {
+	if s.CandidatesNamespace != "" && s.Cluster == nil {
+		return errors.New("--candidates-namespace needs a cluster")
+	}
 	if _, err := w.Load(world.Paths{With: s.With, CRDs: s.CRDs}); err != nil {
 		return err
 	}
 	if err := s.followCandidates(ctx, w); err != nil {
 		return err
 	}
+	s.followLoadedCandidates(ctx, w)
 	for _, note := range w.Notes() {
 		s.Logger.Warn(note)
 	}
@@ -87,5 +92,5 @@ func (s *server) ready() error {
 			return err
 		}
 	}
-	return nil
+	return s.loaded.ready()
 }

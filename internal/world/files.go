@@ -71,7 +71,7 @@ func (w *World) ReadFiles(paths Paths, stdin io.Reader, each func(d *input.Docum
 		faults = append(faults, failed...)
 		// The export of a cluster that has nothing to export is no misuse.
 		if taken == 0 && (f.onlyCRDs || f.candidate || len(failed) > 0) {
-			return nil, errors.Join(w.foundNothing(f), placed(failed))
+			return nil, errors.Join(w.foundNothing(f), Placed(failed))
 		} else if taken == 0 {
 			w.note(w.foundNothing(f).Error())
 		}
@@ -115,7 +115,7 @@ func (w *World) Load(paths Paths) (count int, err error) {
 		taken, failed := w.read(f, into, files, nil)
 		files.Close()
 		if count += taken; len(failed) > 0 {
-			return 0, fmt.Errorf("%s: %w", f.name, placed(failed))
+			return 0, fmt.Errorf("%s: %w", f.name, Placed(failed))
 		}
 	}
 	if candidates != nil {
@@ -158,7 +158,8 @@ type flagError struct {
 func (e flagError) Error() string { return e.flag + ": " + e.cause.Error() }
 func (e flagError) Unwrap() error { return e.cause }
 
-func placed(faults []Fault) error {
+// Placed names each fault with its file and line. It is nil if there are none.
+func Placed(faults []Fault) error {
 	var all []error
 	for _, fault := range faults {
 		all = append(all, fmt.Errorf("%s: %w", fault.Place(), errors.Unwrap(fault.Err)))

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"iter"
 	"path"
 	"slices"
 	"sync/atomic"
@@ -102,15 +101,25 @@ func (w planned) Find(need *validators.Need, key string) (any, validators.Presen
 }
 
 // Deliver swaps all delivered candidates at once, unless one of them cannot be used.
-func (w *World) Deliver(documents iter.Seq[*input.Document]) error {
+func (w *World) Deliver(documents []*input.Document) error {
 	delivered := w.newLayer()
-	for d := range documents {
-		if _, err := w.put(delivered, d); d.Fault != nil || err != nil && !errors.Is(err, validators.ErrSkip) {
-			return cmp.Or(d.Fault, err)
+	for _, d := range documents {
+		if _, err := w.put(delivered, d); err != nil {
+			return err
 		}
 	}
 	w.delivered.Store(&delivered)
 	return nil
+}
+
+// Export cuts an object down as the need for its kind does, if that has a way of its own.
+func (w *World) Export(d *input.Document) (json.RawMessage, error) {
+	for _, need := range w.needs {
+		if need.GroupKind() == d.GroupKind() && need.Export != nil {
+			return need.Export(d.JSON)
+		}
+	}
+	return d.JSON, nil
 }
 
 // CountCandidates counts the candidates of a kind from files, and those that were delivered.

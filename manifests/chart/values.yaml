@@ -48,6 +48,7 @@ excludedNamespaces: []
 # More constraints of fieldgate's templates, as whole objects.
 extraConstraints: []
 
+# Candidate CRDs to mount, besides those of "fieldgate candidates load".
 candidateCRDs:
   # ConfigMaps in the release's namespace whose keys are files of CRDs, for the
   # parameter "crds: candidate". They need not exist. No two may share a key.

@@ -692,6 +692,24 @@ rules:
     verbs: [list, watch, patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: fieldgate-candidates
+  namespace: "fieldgate-system"
+  labels:
+    app.kubernetes.io/name: fieldgate
+    app.kubernetes.io/version: "v0.1.0"
+rules:
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [fieldgate-candidates]
+    verbs: [list, watch]
+  # The ConfigMaps that it leads to are named by their content.
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
   name: fieldgate
@@ -700,6 +718,18 @@ metadata:
     app.kubernetes.io/name: fieldgate
     app.kubernetes.io/version: "v0.1.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: fieldgate}
+subjects:
+  - {kind: ServiceAccount, name: fieldgate, namespace: "fieldgate-system"}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: fieldgate-candidates
+  namespace: "fieldgate-system"
+  labels:
+    app.kubernetes.io/name: fieldgate
+    app.kubernetes.io/version: "v0.1.0"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: fieldgate-candidates}
 subjects:
   - {kind: ServiceAccount, name: fieldgate, namespace: "fieldgate-system"}
 ---
@@ -790,6 +820,7 @@ spec:
             - --client-name=gatekeeper-webhook-service.gatekeeper-system.svc
             - --watch-crds=true
             - --candidate-crds=/etc/fieldgate/candidate-crds
+            - --candidates-namespace=fieldgate-system
             - --knative-namespace=knative-serving
             # Time for every node to take the pod out of the Service.
             - --drain-delay=10s

@@ -72,6 +72,7 @@ func Examine(ctx context.Context, cluster Cluster) []Finding {
 		{"ca-bundle", e.checkCABundle},
 		{"templates", e.checkTemplates},
 		{"constraints", e.checkConstraints},
+		{"candidates", e.checkCandidates},
 		{"audit", e.checkAudit},
 		{"status-writes", e.checkStatusWrites},
 		{"namespaces", e.checkNamespaces},

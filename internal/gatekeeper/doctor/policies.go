@@ -30,7 +30,10 @@ type constraint struct {
 		ScopedEnforcementActions []struct {
 			EnforcementPoints []enforcementPoint `json:"enforcementPoints"`
 		} `json:"scopedEnforcementActions"`
-		Match match.Match `json:"match"`
+		Match      match.Match `json:"match"`
+		Parameters struct {
+			CRDs string `json:"crds"`
+		} `json:"parameters"`
 	} `json:"spec"`
 	Status struct {
 		AuditTimestamp string `json:"auditTimestamp"`

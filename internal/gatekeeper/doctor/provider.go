@@ -118,7 +118,7 @@ func (e *exam) chainServed(ctx context.Context, address *url.URL) certs.Bundle {
 }
 
 func (e *exam) chainInSecret(ctx context.Context, namespace string) (certs.Bundle, error) {
-	deployments, err := kube.List[appsv1.Deployment](ctx, e.Client.Resource(kube.Deployments).Namespace(namespace), "app.kubernetes.io/name=fieldgate")
+	deployments, err := kube.List[appsv1.Deployment](ctx, e.Client.Resource(kube.Deployments).Namespace(namespace), kube.ProviderSelector)
 	if err != nil {
 		return nil, err
 	}

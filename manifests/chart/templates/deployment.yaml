@@ -58,6 +58,9 @@ spec:
             - --watch-landscape
             {{- end }}
             - --candidate-crds=/etc/fieldgate/candidate-crds
+            {{- if .Values.validators.customresource.enabled }}
+            - --candidates-namespace={{ .Release.Namespace }}
+            {{- end }}
             - --knative-namespace={{ if .Values.validators.knative.enabled }}{{ .Values.validators.knative.namespace }}{{ end }}
             # Time for every node to take the pod out of the Service.
             - --drain-delay=10s

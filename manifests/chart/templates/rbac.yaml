@@ -40,3 +40,25 @@ rules:
   {{- end }}
 ---
 {{ include "fieldgate.binding" (list $ "ClusterRole" "fieldgate") }}
+{{- if .Values.validators.customresource.enabled }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+{{ include "fieldgate.metadata" (list $ "fieldgate-candidates") }}
+rules:
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [fieldgate-candidates]
+    verbs: [list, watch]
+  # The ConfigMaps that it leads to are named by their content.
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+{{ include "fieldgate.metadata" (list $ "fieldgate-candidates") }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: fieldgate-candidates}
+subjects:
+  - {kind: ServiceAccount, name: fieldgate, namespace: {{ .Release.Namespace | quote }}}
+{{- end }}
