@@ -21,7 +21,10 @@ import (
 // judgeApply judges what kubectl apply would make of the manifest. The old object is either
 // the cluster's, or the manifest that was applied before.
 func (r *review) judgeApply(ctx context.Context, object, old runtime.Object, oldIsManifest bool) error {
-	lastApplied := []byte(metaOf(old).Annotations[corev1.LastAppliedConfigAnnotation])
+	lastApplied := validOrEmpty([]byte(metaOf(old).Annotations[corev1.LastAppliedConfigAnnotation]))
+	if jsonscan.Scan(lastApplied).Depth > jsonscan.MaxDepth || apiserver.CheckSize(lastApplied) != nil {
+		return fmt.Errorf("the old object's annotation %s is too large to judge", corev1.LastAppliedConfigAnnotation)
+	}
 	if oldIsManifest {
 		lastApplied = r.OldObject
 		if service, is := old.(*core.Service); is {
@@ -92,10 +95,7 @@ func (r *review) merge(lastApplied []byte, live runtime.Object) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	if jsonscan.Scan(lastApplied).Depth > jsonscan.MaxDepth || apiserver.CheckSize(validOrEmpty(lastApplied)) != nil {
-		return nil, fmt.Errorf("the annotation %s is too large", corev1.LastAppliedConfigAnnotation)
-	}
-	original, err := json.Marshal(knownPart(treeOf(validOrEmpty(lastApplied)), schema.T))
+	original, err := json.Marshal(knownPart(treeOf(lastApplied), schema.T))
 	if err != nil {
 		return nil, err
 	}

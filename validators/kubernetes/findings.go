@@ -1,8 +1,10 @@
 package kubernetes
 
 import (
+	"cmp"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -21,6 +23,10 @@ func (r *review) report(said answer) {
 }
 
 func (r *review) reportErrors(view *validators.Check, errs field.ErrorList) {
+	// Those of a map come in any order, and a verdict has room for only so many.
+	slices.SortStableFunc(errs, func(a, b *field.Error) int {
+		return cmp.Or(strings.Compare(a.Field, b.Field), strings.Compare(badText(a), badText(b)))
+	})
 	for _, err := range errs {
 		if rule := ruleOfClass[apiserver.ClassOf(err)]; view.Applies(rule) {
 			if meta := metaOf(r.submitted); err.Field == "metadata.name" && meta.Name == "" && meta.GenerateName != "" {
@@ -29,6 +35,11 @@ func (r *review) reportErrors(view *validators.Check, errs field.ErrorList) {
 			r.locate().Fault(err).Report(view, rule)
 		}
 	}
+}
+
+func badText(err *field.Error) string {
+	text, _ := err.BadValue.(string)
+	return text
 }
 
 func (r *review) locate() *apiserver.Locator {

@@ -107,11 +107,11 @@ func (r *review) judgeStored(ctx context.Context, object runtime.Object) {
 	errs = append(errs, r.server.update(ctx, object.DeepCopyObject(), object, "").errors...)
 	r.report(answer{errs, created.warnings})
 
-	refused := map[string]bool{}
+	refused := map[[2]string]bool{}
 	for _, err := range errs {
-		refused[err.Field] = true
+		refused[[2]string{err.Field, badText(err)}] = true
 	}
-	r.reportErrors(r.AsRatcheted(), slices.DeleteFunc(created.errors, func(err *field.Error) bool { return refused[err.Field] }))
+	r.reportErrors(r.AsRatcheted(), slices.DeleteFunc(created.errors, func(err *field.Error) bool { return refused[[2]string{err.Field, badText(err)}] }))
 }
 
 func (r *review) judgeUpdate(ctx context.Context, object runtime.Object) error {

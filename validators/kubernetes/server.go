@@ -118,7 +118,7 @@ func answerOf(object runtime.Object, errs field.ErrorList, warnings func() []str
 }
 
 func isAboutAnAddress(err *field.Error) bool {
-	return strings.Contains(err.Detail, "IP") || strings.Contains(err.Detail, "CIDR")
+	return strings.Contains(err.Detail, "IP address") || strings.Contains(err.Detail, "CIDR")
 }
 
 func causesOf(err error) field.ErrorList {
@@ -128,13 +128,14 @@ func causesOf(err error) field.ErrorList {
 	}
 	var errs field.ErrorList
 	for _, cause := range status.ErrStatus.Details.Causes {
-		errs = append(errs, &field.Error{Type: field.ErrorType(cause.Type), Field: cause.Field, Detail: cause.Message})
+		kind := field.ErrorType(cause.Type)
+		errs = append(errs, &field.Error{Type: kind, Field: cause.Field, Detail: strings.TrimPrefix(cause.Message, kind.String()+": ")})
 	}
 	return errs
 }
 
-// manyErrors is the most hand-written errors beside which declarative validation and
-// warnings still run. The server compares the errors of the two validations in pairs.
+// manyErrors is the most hand-written errors that are compared with the declarative ones,
+// which the server does in pairs. Beyond it, warnings are left out too.
 const manyErrors = 200
 
 // bounded is a strategy's declarative validation, if it has any.
@@ -155,11 +156,15 @@ type boundedUpdate struct {
 
 func (b bounded) ValidateDeclaratively(ctx context.Context, object, old runtime.Object, errs field.ErrorList, op operation.Type, _ rest.DeclarativeValidationConfig) field.ErrorList {
 	declarative, has := b.strategy.(rest.DeclarativeValidationStrategy)
-	if !has || len(errs) > manyErrors {
+	if !has {
 		return errs
 	}
 	b.step()
-	return declarative.ValidateDeclaratively(ctx, object, old, errs, op, declarative.DeclarativeValidationConfig(ctx, object, old))
+	var apart field.ErrorList
+	if len(errs) > manyErrors {
+		apart, errs = errs, nil
+	}
+	return append(apart, declarative.ValidateDeclaratively(ctx, object, old, errs, op, declarative.DeclarativeValidationConfig(ctx, object, old))...)
 }
 
 func (bounded) DeclarativeValidationConfig(context.Context, runtime.Object, runtime.Object) rest.DeclarativeValidationConfig {

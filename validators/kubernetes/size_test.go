@@ -19,7 +19,13 @@ import (
 func TestHostileObjectsAreRefusedBeforeTheLibrarySeesThem(t *testing.T) {
 	set, pod := ruletest.Set(t, validator), sampleOf(t, builtintest.Samples(t), "Pod/spread")
 	ports := "[" + strings.Repeat("{containerPort: 80},", 600) + "]"
+	var labels strings.Builder
+	for i := range 10_001 {
+		fmt.Fprintf(&labels, "k%d: v,", i)
+	}
 	for change, want := range map[string]string{
+		"spec.nodeSelector: {" + labels.String() + "}":                                        "unchecked",
+		"spec.resourceClaims: [{name: " + strings.Repeat("c", 70_000) + "}]":                  "unchecked",
 		"spec.containers[0].resources: {limits: {cpu: 1}, requests: {cpu: '1e999999999'}}":    "invalid; field-type spec.containers[0].resources.requests[cpu]",
 		"spec.containers: [{name: a, ports: " + ports + "}, {name: b, ports: " + ports + "}]": "unchecked",
 	} {

@@ -163,6 +163,10 @@ func (p place) isText() bool {
 }
 
 func (p place) followKey(path string) (_ place, rest string, found bool) {
+	// Kubernetes validates a Pod's overhead as if it were limits.
+	if strings.HasPrefix(path, "limits[") && p.t != nil {
+		path = strings.TrimPrefix(path, "limits")
+	}
 	members, _ := p.value.(map[string]any)
 	key, rest := fieldpath.Cut(path)
 	if steps := fieldpath.Resolve(members, path).Steps; len(steps) > 0 {

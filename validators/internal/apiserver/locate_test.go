@@ -27,6 +27,7 @@ func TestErrorsGetRealPaths(t *testing.T) {
 		{pod, `{overhead: {"a.b/c]": 1}}`, ``, "overhead[a.b/c]]", "", "x.overhead[a.b/c]] bad"},
 		{pod, `{containers: [{name: a}]}`, `{containers: [{name: sidecar}, {name: a}]}`, "containers[1].image", "", "x.containers[0].image bad"},
 		{reflect.TypeFor[corev1.Event](), `{}`, ``, "reportingController", "", "x.reportingComponent bad"},
+		{pod, `{overhead: {cpu: -1}}`, ``, "overhead.limits[cpu]", "", "x.overhead[cpu] bad"},
 		{service, `{clusterIP: a}`, ``, "clusterIPs[0]", "a", "x.clusterIP bad"},
 		{service, `{loadBalancerSourceRanges: [a]}`, ``, "LoadBalancerSourceRanges[0]", "a", "x.loadBalancerSourceRanges[0] bad"},
 		{secret, `{data: {a: b}, stringData: {c d: e}}`, ``, "data[c d]", "c d", "x.stringData[c d] bad"},

@@ -25,6 +25,7 @@ var otherNames = map[string]string{
 	"Event.source":              "deprecatedSource",
 
 	"HorizontalPodAutoscalerSpec.metrics": "targetCPUUtilizationPercentage",
+	"Overhead.limits":                     "podFixed",
 	"PersistentVolumeClaim.volumeMode":    "spec.volumeMode",
 	"PodSpec.serviceAccountName":          "serviceAccount",
 	"Secret.data":                         "stringData",
