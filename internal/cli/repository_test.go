@@ -186,3 +186,33 @@ func TestAKeyRepeatedWithItsValueOnlyWarns(t *testing.T) {
 	runCommand(t, documents(loafCRD, loaf("name: a", "grams: 1, grams: 1")), "check").wantText(t, 0, "input/repeated-key", `"grams"`)
 	runCommand(t, documents(loafCRD, loaf("name: a", "grams: 1, grams: '1'")), "check").wantText(t, 2, "unchecked", "duplicate key")
 }
+
+func TestBuiltInKindsWaitOnlyForWhatIsUnknown(t *testing.T) {
+	const cipher = "'ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:str]'"
+	object := func(kind, name, fields string) string {
+		return "apiVersion: v1\nkind: " + kind + "\nmetadata: {name: " + name + "}\n" + fields + "\n"
+	}
+	secret := func(name, fields string) string {
+		return object("Secret", name, strings.ReplaceAll(fields+"\nsops: {mac: %}", "%", cipher))
+	}
+	pod := func(name, container string) string {
+		return object("Pod", name, "spec: {volumes: [{name: a, emptyDir: {}}], containers: [{name: a, image: '${IMAGE}', "+container+"}]}")
+	}
+	runCommand(t, documents(
+		secret("pull", "type: kubernetes.io/dockerconfigjson\ndata: {.dockerconfigjson: %}"),
+		secret("pull-text", "type: kubernetes.io/dockerconfigjson\nstringData: {.dockerconfigjson: %}"),
+		secret("tls", "type: kubernetes.io/tls\ndata: {tls.crt: %, tls.key: %}"),
+		secret("no-key", "type: kubernetes.io/tls\ndata: {tls.crt: %}"),
+		secret("odd-key", "data: {a b: %}"),
+		object("Secret", "variables", "type: kubernetes.io/tls\ndata: {tls.crt: '${CRT}', tls.key: '${KEY}'}"),
+		object("Secret", "pull-variable", "type: kubernetes.io/dockerconfigjson\nstringData: {.dockerconfigjson: '${PULL}'}"),
+		object("ConfigMap", "odd-variable", "data: {a b: '${A}'}"),
+		object("Service", "ports", "spec: {type: '${TYPE}', ports: [{port: '${PORT}', targetPort: '${TARGET}'}]}"),
+		pod("sized", "resources: {limits: {cpu: '${CPU}'}, requests: {cpu: 1}}, volumeMounts: [{name: '${VOLUME}', mountPath: /a}]"),
+		pod("probed", "livenessProbe: {httpGet: {port: '${PORT}'}}, ports: [{containerPort: '${PORT}'}]"),
+		pod("wrong", "imagePullPolicy: Sometimes"),
+	), "check", "--defer-vars", "-o", "json").wantVerdicts(t, 1,
+		"pull valid", "pull-text valid", "tls valid", "no-key invalid data[tls.key]", "odd-key invalid data[a b]",
+		"variables valid", "pull-variable valid", "odd-variable invalid data[a b]", "ports valid", "sized valid", "probed valid",
+		"wrong invalid spec.containers[0].imagePullPolicy")
+}
