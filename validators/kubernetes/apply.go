@@ -43,6 +43,11 @@ func (r *review) judgeApply(ctx context.Context, object, old runtime.Object, old
 		}
 	}
 
+	for _, document := range [][]byte{r.Object, r.OldObject, lastApplied} {
+		if itemsToMerge("", jsonscan.Index(document)) > maxItemsToMerge {
+			return fmt.Errorf("the lists that kubectl would merge, such as env and volumeMounts, have more than the limit of %d items", maxItemsToMerge)
+		}
+	}
 	merged, err := r.merge(lastApplied, old)
 	if err != nil {
 		// Mostly a list item lacks its key, which validation names. If not, the manifest replaces the object.
@@ -69,6 +74,32 @@ func (r *review) judgeApply(ctx context.Context, object, old runtime.Object, old
 	}
 	r.report(updated)
 	return nil
+}
+
+// maxItemsToMerge is needed because a merge cannot be interrupted, and searches a list for each comparison of its sort.
+const maxItemsToMerge = 2_000
+
+// mergedLists are those that a patch merges item by item, and that may otherwise be long.
+var mergedLists = []string{
+	"conditions", "env", "finalizers", "hostAliases", "hostIPs", "imagePullSecrets", "matchConditions", "ownerReferences", "podCIDRs",
+	"podIPs", "schedulingGates", "secrets", "variables", "volumeMounts", "volumes", "webhooks", "drivers", "reservedFor",
+}
+
+func itemsToMerge(name string, value jsonscan.Value) (count int) {
+	switch {
+	case value.IsObject():
+		for key, member := range value.Members() {
+			count += itemsToMerge(string(key.Text()), member)
+		}
+	case value.IsList():
+		isMerged := slices.Contains(mergedLists, name)
+		for item := range value.Items() {
+			if count += itemsToMerge("", item); isMerged {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 // keepDefaultTolerations puts back what a manifest's own tolerations replace, and an admission plugin adds again.

@@ -41,6 +41,15 @@ func TestHostileObjectsAreRefusedBeforeTheLibrarySeesThem(t *testing.T) {
 	}
 }
 
+func TestListsTooLongToMergeAreUnchecked(t *testing.T) {
+	set, pod := ruletest.Set(t, validator), sampleOf(t, builtintest.Samples(t), "Pod/spread")
+	long := ruletest.JSON(t, pod, "spec.containers[0].env: ["+strings.Repeat("{name: A},", 2001)+"]")
+	verdict := set.Review(t.Context(), validators.Review{Operation: validators.Update, Manifest: true, Object: long, OldObject: []byte(pod)})
+	if verdict.Result != validators.Unchecked || !strings.Contains(verdict.Reason, "limit of 2000 items") {
+		t.Errorf("got %s: %s", verdict.Result, verdict.Reason)
+	}
+}
+
 // BenchmarkLongLists fills each list of each sample up to the limit, with copies of its
 // first item and with different ones, and logs those that cost the most to create and update.
 func BenchmarkLongLists(b *testing.B) {
