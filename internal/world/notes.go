@@ -85,10 +85,10 @@ func (w *World) Notes() []string {
 
 func anyOf(keys []string) string {
 	last := len(keys) - 1
-	switch {
-	case last == 0:
+	switch last {
+	case 0:
 		return keys[0]
-	case last == maxKeysInNote:
+	case maxKeysInNote:
 		return "such as " + strings.Join(keys[:last], ", ")
 	}
 	return strings.Join(keys[:last], ", ") + " or " + keys[last]

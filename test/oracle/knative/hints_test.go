@@ -13,9 +13,9 @@ var objectHints = mutate.Hints{
 	"metadata.generateName": `[basket-, Basket-, 2-]`,
 	"labels{key}":           `[serving.knative.dev/service, serving.knative.dev/configuration]`,
 	"labels{}":              `[basket]`,
-	"ownerReferences[]":     `[{apiVersion: serving.knative.dev/v1, kind: Service, name: basket, uid: a, controller: true},
+	"ownerReferences[]": `[{apiVersion: serving.knative.dev/v1, kind: Service, name: basket, uid: a, controller: true},
 		{apiVersion: serving.knative.dev/v1, kind: Configuration, name: basket, uid: b, controller: true}]`,
-	"lastTransitionTime":    `["2026-01-01T00:00:00Z"]`,
+	"lastTransitionTime": `["2026-01-01T00:00:00Z"]`,
 }
 
 var podHints = mutate.Hints{

@@ -116,7 +116,7 @@ func (p place) follow(path, badText string) (_ place, rest string, found bool) {
 func (p place) followField(path, badText string) (_ place, rest string, found bool) {
 	name, rest := fieldpath.Cut(path)
 	own, found := p.field(name)
-	if other, renamed := otherNames[p.t.Name()+"."+name]; renamed && !(found && own.has(rest)) {
+	if other, renamed := otherNames[p.t.Name()+"."+name]; renamed && (!found || !own.has(rest)) {
 		if target, reached := p.followAll(other, badText); reached && (!found || target.has(rest) || target.isText()) {
 			if target.isText() {
 				rest = ""
