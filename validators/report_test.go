@@ -163,7 +163,7 @@ func TestEmptyItemsCannotStandForUnboundedMemory(t *testing.T) {
 		var err error
 		review := validators.Review{Object: []byte(`{"apiVersion":"v1","kind":"A","Items":[` + strings.Repeat(empty, 100_000) + `{}]}`)}
 		stubSet(t, func(c *validators.Check) { err = c.Decode(&target) }).Review(t.Context(), review)
-		if err == nil || !strings.Contains(err.Error(), "limit of 32 MiB") || target.Items != nil {
+		if err == nil || !strings.Contains(err.Error(), "limit of 16 MiB") || target.Items != nil {
 			t.Errorf("%s: got %d items (%v)", empty, len(target.Items), err)
 		}
 	}

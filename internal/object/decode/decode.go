@@ -23,8 +23,8 @@ import (
 
 const (
 	// maxDecodedBytes is needed because the two bytes of {} can stand for a struct of
-	// hundreds. It holds 80,000 containers, more than etcd has room for if each has a name.
-	maxDecodedBytes = 32 << 20
+	// hundreds. It holds 40,000 containers, about what etcd has room for with a name and an image each.
+	maxDecodedBytes = 16 << 20
 	// fewValues cannot come near that.
 	fewValues = 10_000
 )
