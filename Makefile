@@ -22,7 +22,7 @@ ORACLES ?= $(notdir $(patsubst %/coverage.txt,%,$(wildcard test/oracle/*/coverag
 ORACLE_FLAGS ?=
 
 .PHONY: oracle
-oracle: ## Compare the validators with upstream on seeded mutants, which must cover 95% of its validation
+oracle: ## Compare the validators with upstream on seeded mutants, which must cover nearly all of its validation
 	go -C test/oracle test ./internal/...
 	set -e; for name in $(ORACLES); do go -C test/oracle run ./internal/coverage $$name $(ORACLE_FLAGS); done
 

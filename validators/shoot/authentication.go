@@ -150,8 +150,8 @@ func hasManagedIssuer(shoot *v1beta1.Shoot) bool {
 func (c *check) managedIssuer() {
 	switch managed := hasManagedIssuer(c.shoot); {
 	case !managed && hasManagedIssuer(c.old):
-		c.Forbidden(ruleManagedIssuer, c.metaAt.Child("annotations").Key(constants.AnnotationAuthenticationIssuer), "cannot be turned off again; keep the value \"managed\"")
+		c.admitting().Forbidden(ruleManagedIssuer, c.metaAt.Child("annotations").Key(constants.AnnotationAuthenticationIssuer), "cannot be turned off again; keep the value \"managed\"")
 	case managed && valueOf(serviceAccountsOf(c.shoot)).Issuer != nil:
-		c.Forbidden(ruleManagedIssuer, field.NewPath(serviceAccountsPath, "issuer"), "Gardener manages this Shoot's issuer; move this one to acceptedIssuers")
+		c.admitting().Forbidden(ruleManagedIssuer, field.NewPath(serviceAccountsPath, "issuer"), "Gardener manages this Shoot's issuer; move this one to acceptedIssuers")
 	}
 }

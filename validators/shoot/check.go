@@ -28,8 +28,8 @@ type check struct {
 	// target is the kubernetesVersion parameter, or nil.
 	target *version
 	// version is the one to judge by: the target, or else the Shoot's own.
-	version        version
-	inPlaceEnabled bool
+	version                              version
+	inPlaceEnabled, liveMigrationEnabled bool
 
 	release gardener.Release
 
@@ -61,6 +61,7 @@ func (c *check) wholeShoot() {
 	c.failureTolerance()
 	c.managedIssuer()
 	c.deferred()
+	c.admission()
 
 	if c.old == nil {
 		c.finalizersOnCreate()

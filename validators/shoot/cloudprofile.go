@@ -11,7 +11,7 @@ import (
 const secretBound = on133 + "spec.credentialsBindingName: null\nspec.secretBindingName: shop-aws\n"
 
 var (
-	cloudProfileRules = []*validators.Rule{ruleCloudProfile, ruleCloudProfileChange, ruleBinding, ruleBindingChange}
+	cloudProfileRules = []*validators.Rule{ruleCloudProfile, ruleOneProfileField, ruleCloudProfileChange, ruleBinding, ruleBindingChange}
 
 	ruleCloudProfile = &validators.Rule{
 		ID:      "shoot/cloud-profile",
@@ -21,6 +21,14 @@ var (
 			{Change: "spec.cloudProfile.kind: Profile", Field: "spec.cloudProfile.kind"},
 		},
 		Accepts: []validators.Example{{Change: "spec.cloudProfile.kind: NamespacedCloudProfile"}, {Change: "spec.cloudProfile.kind: null"}},
+	}
+	ruleOneProfileField = &validators.Rule{
+		ID:      "shoot/cloud-profile-twice",
+		Summary: "The manifest of a new Shoot has cloudProfile or cloudProfileName, not both.",
+		Why:     "Gardener's admission plugin refuses both, and later fills in the other one itself.",
+		Profile: validators.Recommended,
+		Refuses: []validators.Example{{As: validators.AsManifest, Before: on133, Change: "spec.cloudProfileName: aws", Field: "spec.cloudProfileName"}},
+		Accepts: []validators.Example{{As: validators.AsManifest, Before: on133, Change: "spec.cloudProfile: null\nspec.cloudProfileName: aws"}},
 	}
 	ruleCloudProfileChange = &validators.Rule{
 		ID:      "shoot/cloud-profile-change",
@@ -72,6 +80,12 @@ func (c *check) cloudProfile() {
 	fields.OneOf(f.Child("kind"), &profile.Kind, constants.CloudProfileReferenceKindCloudProfile, constants.CloudProfileReferenceKindNamespacedCloudProfile)
 }
 
+func (c *check) oneProfileField() {
+	if spec := &c.shoot.Spec; c.Manifest && c.old == nil && spec.CloudProfile != nil && valueOf(spec.CloudProfileName) != "" {
+		c.admitting().Forbidden(ruleOneProfileField, c.specAt.Child("cloudProfileName"), "cannot stand beside cloudProfile in a new Shoot; keep only that one")
+	}
+}
+
 func (c *check) cloudProfileChanges() {
 	profile, old := profileOf(&c.shoot.Spec), profileOf(&c.old.Spec)
 	isRoot := func(p v1beta1.CloudProfileReference) bool {
@@ -80,7 +94,7 @@ func (c *check) cloudProfileChanges() {
 	if c.inTemplate || !isRoot(profile) || !isRoot(old) {
 		return
 	}
-	if f := c.field(ruleCloudProfileChange, c.specAt); c.shoot.Spec.CloudProfile == nil {
+	if f := fields.At(c.admitting(), ruleCloudProfileChange, c.specAt); c.shoot.Spec.CloudProfile == nil {
 		fields.Unchanged(f.Child("cloudProfileName"), profile.Name, old.Name)
 	} else {
 		fields.Unchanged(f.Child("cloudProfile").Child("name"), profile.Name, old.Name)

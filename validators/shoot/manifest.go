@@ -19,7 +19,7 @@ var ruleDeferred = &validators.Rule{
 	ID:      "shoot/deferred",
 	Summary: "A manifest has what every check needs.",
 	Why: "Gardener fills in the namespace, Kubernetes version, machine images and networks before it validates. " +
-		"A manifest may leave them out; this warning says which checks had to wait for them.",
+		"A manifest may leave them out; this warning says which checks had to wait for them. Given the CloudProfile and the Seed, fewer do.",
 	Warning: true,
 	Refuses: []validators.Example{
 		{As: validators.AsManifest, Change: "spec.kubernetes.version: null", Field: "spec.kubernetes.version"},
@@ -70,7 +70,7 @@ func (c *check) deferred() {
 			c.deferredVersion(at.Child("kubernetes", "version"), c.versionOf(*pinned))
 		}
 		image := valueOf(pool.Machine.Image)
-		if awaitsImages && (image.Name == "" || parseVersion(valueOf(image.Version)).isPartial()) {
+		if awaitsImages && c.profile == nil && (image.Name == "" || parseVersion(valueOf(image.Version)).isPartial()) {
 			c.Required(ruleDeferred, at.Child("machine", "image"), "Gardener completes it from the CloudProfile, so checks of its name and version had to wait")
 		}
 	}
@@ -85,6 +85,7 @@ func (c *check) deferred() {
 
 func (c *check) deferredVersion(at *field.Path, v version) {
 	switch {
+	case c.profile != nil:
 	case v.pending:
 		c.Required(ruleDeferred, at, "Gardener picks it from the CloudProfile, so checks of removed fields, feature gates, admission plugins, "+
 			"API groups and worker skew had to wait; give a minor version such as \"1.35\" to run them")
@@ -121,7 +122,10 @@ func (c *check) keepSpec() {
 	inherit(&spec.SeedName, old.SeedName)
 	inherit(&spec.SeedSelector, old.SeedSelector)
 	inherit(&spec.SchedulerName, old.SchedulerName)
-	keepVersion(&spec.Kubernetes.Version, old.Kubernetes.Version)
+	if spec.Tolerations == nil {
+		spec.Tolerations = old.Tolerations
+	}
+	c.keepVersion(&spec.Kubernetes.Version, old.Kubernetes.Version)
 	if old.CloudProfile != nil && valueOf(spec.CloudProfileName) == old.CloudProfile.Name {
 		inherit(&spec.CloudProfile, old.CloudProfile)
 	}
@@ -143,7 +147,7 @@ func (c *check) keepSpec() {
 	oldPools := poolsByName(old.Provider.Workers)
 	for i := range spec.Provider.Workers {
 		if pool := &spec.Provider.Workers[i]; oldPools[pool.Name] != nil {
-			keepPool(pool, oldPools[pool.Name])
+			c.keepPool(pool, oldPools[pool.Name])
 		}
 	}
 }
@@ -156,20 +160,21 @@ func keepDNS(dns, old *v1beta1.DNS) {
 	}
 }
 
-func keepPool(pool, old *v1beta1.Worker) {
+func (c *check) keepPool(pool, old *v1beta1.Worker) {
 	inherit(&pool.Machine.Architecture, old.Machine.Architecture)
 	inherit(&pool.Machine.Image, old.Machine.Image)
 	if image, oldImage := pool.Machine.Image, old.Machine.Image; oldImage != nil && image.Name == oldImage.Name {
-		keepVersion(ensure(&image.Version), valueOf(oldImage.Version))
+		c.keepVersion(ensure(&image.Version), valueOf(oldImage.Version))
 	}
 	if pinned := pinnedVersion(pool); pinned != nil {
-		keepVersion(pinned, valueOf(pinnedVersion(old)))
+		c.keepVersion(pinned, valueOf(pinnedVersion(old)))
 	}
 }
 
 // keepVersion completes a missing or partial version from the old one, if that fits.
-func keepVersion(text *string, old string) {
-	if *text == "" || (strings.Count(*text, ".") < 2 && strings.HasPrefix(old, *text+".")) {
+// With a profile, the partial one is completed from that, as Gardener does.
+func (c *check) keepVersion(text *string, old string) {
+	if *text == "" || (c.profile == nil && strings.Count(*text, ".") < 2 && strings.HasPrefix(old, *text+".")) {
 		*text = old
 	}
 }

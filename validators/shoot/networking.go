@@ -100,7 +100,7 @@ func (c *check) networking() {
 		return
 	}
 
-	ranges, families := c.field(ruleNetworkRange, at), networking.IPFamilies
+	ranges, families := fields.At(c.admitting(), ruleNetworkRange, at), networking.IPFamilies
 	nodes := cidr(ranges.Child("nodes"), networking.Nodes)
 	pods := cidr(ranges.Child("pods"), networking.Pods)
 	services := cidr(ranges.Child("services"), networking.Services)

@@ -131,13 +131,12 @@ func (c *check) placement() {
 func (c *check) tolerations() {
 	seen := fields.Seen{}
 	for i, toleration := range c.shoot.Spec.Tolerations {
-		f, id := c.field(ruleTolerations, c.specAt).Child("tolerations").Index(i), toleration.Key
+		f := c.field(ruleTolerations, c.specAt).Child("tolerations").Index(i)
 		requiredName(f.Child("key"), toleration.Key, fields.LabelKey, "must be the key of a seed's taint")
 		if toleration.Value != nil {
 			fields.Is(f.Child("value"), *toleration.Value, fields.LabelValue)
-			id += "=" + *toleration.Value
 		}
-		if _, anyValue := seen[toleration.Key]; seen.Repeats(id) || anyValue {
+		if _, anyValue := seen[toleration.Key]; seen.Repeats(tolerationID(toleration)) || anyValue {
 			f.Duplicate("an earlier toleration covers this one; remove it")
 		}
 	}
@@ -155,7 +154,7 @@ func (c *check) placementChanges() {
 	case spec.SeedSelector != nil:
 		c.Invalid(ruleSeedSelectorChange, at, "the Shoot has its seed already; keep the selector as it was")
 	case !c.inTemplate:
-		c.Invalid(ruleSeedSelectorRemoval, at, "cannot be removed from a Shoot that has a seed; keep one that matches the seed")
+		c.admitting().Invalid(ruleSeedSelectorRemoval, at, "cannot be removed from a Shoot that has a seed; keep one that matches the seed")
 	}
 }
 

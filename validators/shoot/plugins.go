@@ -71,7 +71,7 @@ func (c *check) admissionPlugins(list *field.Path, plugins []v1beta1.AdmissionPl
 			f.Child("name").Unrecognised().Invalid("%.80q is not a known admission plugin; %s", plugin.Name, c.remedy(plugin.Name, known))
 		}
 		if name := plugin.KubeconfigSecretName; name != nil && !secrets.Has(*name) {
-			f.Under(rulePluginSecret).Child("kubeconfigSecretName").Invalid("must be a Secret that spec.resources refers to")
+			fields.At(c.admitting(), rulePluginSecret, f.Path()).Child("kubeconfigSecretName").Invalid("must be a Secret that spec.resources refers to")
 		}
 	}
 }

@@ -9,11 +9,12 @@ import (
 
 // prepare does to the Shoot what Gardener's API server does before it validates.
 func (c *check) prepare() {
+	c.profile, _ = c.findProfile(profileOf(&c.shoot.Spec))
 	if c.Manifest {
 		c.fillManifest()
 	}
-	c.lookAround()
-	c.chooseVersion()
+	c.seed, _ = c.findSeed(c.shoot.Spec.SeedName)
+	c.coreDNSMode()
 	switch c.Operation {
 	case validators.Create:
 		c.shoot.Status = v1beta1.ShootStatus{}
@@ -27,6 +28,8 @@ func (c *check) prepare() {
 	case validators.Stored:
 	}
 	applyDefaults(c.shoot)
+	c.complete()
+	c.chooseVersion()
 	c.readOperations()
 	c.dropHandledOperations()
 	c.syncCloudProfile()
@@ -74,10 +77,10 @@ func (c *check) sameSpec() bool {
 }
 
 // syncCloudProfile gives cloudProfile its default kind. From Kubernetes 1.34 on, an
-// update drops a cloudProfileName that is unchanged and only repeats cloudProfile.
+// update drops a cloudProfileName that is unchanged and only repeats cloudProfile. A binding does neither.
 func (c *check) syncCloudProfile() {
 	spec := &c.shoot.Spec
-	if spec.CloudProfile == nil || c.shoot.DeletionTimestamp != nil {
+	if spec.CloudProfile == nil || c.shoot.DeletionTimestamp != nil || c.SubResource == bindingSubResource {
 		return
 	}
 	inherit(&spec.CloudProfile.Kind, constants.CloudProfileReferenceKindCloudProfile)

@@ -1,6 +1,7 @@
 package shoot
 
 import (
+	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -23,6 +24,8 @@ func TestProperties(t *testing.T) {
 	}
 	rng, seeds := rand.New(rand.NewPCG(6, 6)), validatortest.Reviews(t, New())
 	reviews := slices.Clone(seeds)
+	// Under other parameters, an object of an unknown version is rightly unchecked.
+	seeds = slices.DeleteFunc(seeds, func(review validators.Review) bool { return bytes.Contains(review.Object, []byte(`/v0"`)) })
 	for i := range 1000 {
 		review := seeds[rng.IntN(len(seeds))]
 		var object map[string]any
@@ -46,7 +49,23 @@ func TestProperties(t *testing.T) {
 
 func TestNoFaultHidesAnother(t *testing.T) {
 	type rules = []*validators.Rule
+	byProfile := rules{
+		ruleOfferedProvider, ruleOfferedRegion, ruleOfferedZone, ruleOfferedKubernetes, ruleOfferedRestriction, ruleNodeLimit, ruleZonePinning, ruleOfferedMachineType,
+		ruleOfferedVolumeType, ruleVolumeMinimum, ruleReservation, ruleOfferedImage, ruleImageRuntime, ruleImageKubelet, ruleLiveMigration,
+	}
 	validatortest.Independence(t, New(),
+		// What a profile, an image or a volume type asks is known only once it is found.
+		validatortest.Prerequisite{Rule: ruleCloudProfile, Of: byProfile},
+		validatortest.Prerequisite{Rule: ruleNotFound, Of: byProfile},
+		validatortest.Prerequisite{Rule: ruleCloudProfileChange, Of: rules{ruleLiveMigration}},
+		validatortest.Prerequisite{Rule: ruleMachineImage, Of: rules{ruleImageKubelet, ruleImageRuntime}},
+		validatortest.Prerequisite{Rule: ruleOfferedImage, Of: rules{ruleImageKubelet, ruleImageRuntime}},
+		validatortest.Prerequisite{Rule: ruleOfferedVolumeType, Of: rules{ruleVolumeMinimum}},
+		// A negative minimum lowers the sum, and a move during a migration is no change of the rest.
+		validatortest.Prerequisite{Rule: ruleWorkerSize, Of: rules{ruleNodeLimit}},
+		validatortest.Prerequisite{Rule: ruleSeedNameChange, Of: rules{ruleChangeDuringMigration}},
+		// Only a Shoot with IPv4 is compared with its seed's networks.
+		validatortest.Prerequisite{Rule: ruleIPFamilies, Of: rules{ruleSeedNetworks}},
 		// What a Kubernetes version has, and how far it is from another, needs the version.
 		validatortest.Prerequisite{Rule: ruleVersion, Of: rules{rulePlugin, ruleRemovedField, ruleUpgradePath, ruleWorkerSkew}},
 		validatortest.Prerequisite{Rule: ruleDeferred, Of: rules{rulePlugin, ruleRemovedField, ruleWorkerSkew}},

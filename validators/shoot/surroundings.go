@@ -16,11 +16,6 @@ type surroundings struct {
 	seed    *v1beta1.Seed
 }
 
-func (c *check) lookAround() {
-	c.profile, _ = c.findProfile(profileOf(&c.shoot.Spec))
-	c.seed, _ = c.findSeed(c.shoot.Spec.SeedName)
-}
-
 // findProfile says Absent also of a NamespacedCloudProfile whose parent is.
 func (c *check) findProfile(ref v1beta1.CloudProfileReference) (*landscape.Profile, validators.Presence) {
 	switch {
@@ -52,4 +47,11 @@ func (c *check) findSeed(name *string) (*v1beta1.Seed, validators.Presence) {
 		return nil, validators.NotLoaded
 	}
 	return landscape.Seeds.Lookup(c.Check, *name)
+}
+
+func (c *check) findProject() (*v1beta1.Project, validators.Presence) {
+	if c.meta.NamespaceAssumed {
+		return nil, validators.NotLoaded
+	}
+	return landscape.Projects.Lookup(c.Check, landscape.ProjectKey(c.shoot.Namespace))
 }

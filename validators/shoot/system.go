@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	systemRules = []*validators.Rule{ruleAlertReceivers, ruleCoreDNS}
+	systemRules = []*validators.Rule{ruleAlertReceivers, ruleCoreDNS, ruleCoreDNSMode}
 
 	ruleAlertReceivers = &validators.Rule{
 		ID:      "shoot/alert-receivers",
@@ -28,7 +28,27 @@ var (
 		Refuses: []validators.Example{{Change: "spec.systemComponents.coreDNS.rewriting.commonSuffixes[0]: .com", Field: "spec.systemComponents.coreDNS.rewriting.commonSuffixes[0]"}},
 		Accepts: []validators.Example{{Change: "spec.systemComponents.coreDNS.rewriting.commonSuffixes[0]: .example.com"}},
 	}
+	ruleCoreDNSMode = &validators.Rule{
+		ID:      "shoot/coredns-mode",
+		Summary: "The autoscaling mode of CoreDNS is one that Gardener keeps.",
+		Why:     "Gardener replaces any other with horizontal, and says nothing.",
+		Warning: true,
+		Refuses: []validators.Example{{Change: coreDNSModePath + ": cluster-proportionl", Field: coreDNSModePath}},
+		Accepts: []validators.Example{{Change: coreDNSModePath + ": cluster-proportional"}},
+	}
 )
+
+const coreDNSModePath = "spec.systemComponents.coreDNS.autoscaling.mode"
+
+// coreDNSMode must see the Shoot before it gets its defaults.
+func (c *check) coreDNSMode() {
+	switch mode := valueOf(valueOf(valueOf(c.shoot.Spec.SystemComponents).CoreDNS).Autoscaling).Mode; {
+	case c.workerless(), mode == "", mode == v1beta1.CoreDNSAutoscalingModeHorizontal, mode == v1beta1.CoreDNSAutoscalingModeClusterProportional:
+	default:
+		c.NotSupported(ruleCoreDNSMode, c.specAt.Child("systemComponents", "coreDNS", "autoscaling", "mode"),
+			"Gardener will replace %.40q with horizontal; use that or cluster-proportional", mode)
+	}
+}
 
 var mailDomain = regexp.MustCompile(`^([[:alnum:]-]+\.)+[[:alpha:]]{2,}$`)
 

@@ -61,10 +61,10 @@ func (*validator) Describe() validators.Description {
 		Needs:           landscape.Needs(),
 		TypedParameters: parameters,
 		Parameters:      parameters.Names(),
-		// The scheduler assigns a seed through binding, which is judged as any update.
-		SubResources: []string{"binding"},
+		// The scheduler assigns a seed through binding.
+		SubResources: []string{bindingSubResource},
 		Rules: slices.Concat(
-			addonRules, apiServerRules, authenticationRules, autoscalerRules, availabilityRules, cloudProfileRules, componentRules,
+			addonRules, admissionRules, apiServerRules, authenticationRules, autoscalerRules, availabilityRules, cloudProfileRules, componentRules,
 			deletionRules, deprecationRules, dnsRules, encryptionRules, evictionRules, gateRules, hibernationRules,
 			imageRules, inPlaceRules, kubeletRules, machineRules, maintenanceRules, manifestRules, metadataRules,
 			networkingRules, nodeMaskRules, nodeRules, operationRules, placementRules, pluginRules, referenceRules,
@@ -113,7 +113,7 @@ func (c *check) readParameters() error {
 			return fmt.Errorf("parameters.featureGates: Gardener has no gate %q; %s", name, suggest.Choice(name, names))
 		}
 	}
-	c.inPlaceEnabled = given.FeatureGates[inPlaceGate]
+	c.inPlaceEnabled, c.liveMigrationEnabled = given.FeatureGates[inPlaceGate], given.FeatureGates[liveMigrationGate]
 	var err error
 	if c.release, err = gardener.ParseRelease(given.GardenerVersion); err != nil {
 		return err

@@ -146,7 +146,11 @@ func (c *check) poolZones(at *field.Path, pool, old *v1beta1.Worker) {
 	tolerated, seen := old != nil && slices.Equal(pool.Zones, old.Zones), fields.Seen{}
 	for i, zone := range pool.Zones {
 		if seen.Repeats(zone) {
-			c.warnIf(tolerated).Duplicate(ruleWorkerZones, at.Child("zones").Index(i), "is already listed; name each zone once")
+			view := c.admitting()
+			if tolerated {
+				view = c.AsWarnings()
+			}
+			view.Duplicate(ruleWorkerZones, at.Child("zones").Index(i), "is already listed; name each zone once")
 		}
 	}
 }

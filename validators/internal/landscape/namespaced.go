@@ -60,19 +60,6 @@ func merge(spec v1beta1.CloudProfileSpec, own *v1beta1.NamespacedCloudProfileSpe
 	if own.Limits != nil && ptr.Deref(own.Limits.MaxNodesTotal, 0) > 0 {
 		spec.Limits = own.Limits
 	}
-	return withDefaults(spec, len(own.MachineImages) > 0)
-}
-
-// withDefaults gives the versions that a project added their container runtime.
-func withDefaults(spec v1beta1.CloudProfileSpec, hasOwnImages bool) *v1beta1.CloudProfileSpec {
-	if hasOwnImages {
-		for _, image := range pointers(spec.MachineImages) {
-			image.Versions = slices.Clone(image.Versions)
-			for _, version := range pointers(image.Versions) {
-				v1beta1.SetDefaults_MachineImageVersion(version)
-			}
-		}
-	}
 	return &spec
 }
 

@@ -61,6 +61,22 @@ type MachineType struct {
 // NewProfile gives a CloudProfile its defaults, and keeps it.
 func NewProfile(object *v1beta1.CloudProfile) *Profile {
 	v1beta1.SetObjectDefaults_CloudProfile(object)
+	if defined := object.Spec.MachineCapabilities; len(definedArchitectures(defined)) > 1 {
+		// Gardener turns the older architecture fields into capabilities when it stores the profile.
+		for _, machineType := range pointers(object.Spec.MachineTypes) {
+			if len(machineType.Capabilities) == 0 {
+				settleMachineType(machineType, defined)
+			}
+		}
+		for _, image := range object.Spec.MachineImages {
+			for _, version := range pointers(image.Versions) {
+				if len(version.CapabilityFlavors)+len(version.Architectures) == 0 {
+					version.Architectures = []string{constants.ArchitectureAMD64}
+				}
+				settleImageVersion(version, defined)
+			}
+		}
+	}
 	return index(constants.CloudProfileReferenceKindCloudProfile, object.Name, object.Name, &object.Spec)
 }
 
@@ -116,7 +132,7 @@ func (p *Profile) fault(format string, args ...any) {
 
 // architectures prefers what flavors name to the older field, and that to all that are defined.
 func (p *Profile) architectures(v *v1beta1.MachineImageVersion) []string {
-	defined := v1beta1.GetCapabilitiesWithAppliedDefaults(nil, p.Spec.MachineCapabilities)[constants.ArchitectureName]
+	defined := definedArchitectures(p.Spec.MachineCapabilities)
 	switch named := flavorArchitectures(v); {
 	case len(named) > 0:
 		return named
@@ -129,6 +145,10 @@ func (p *Profile) architectures(v *v1beta1.MachineImageVersion) []string {
 	default:
 		return []string{constants.ArchitectureAMD64}
 	}
+}
+
+func definedArchitectures(defined []v1beta1.CapabilityDefinition) []string {
+	return v1beta1.GetCapabilitiesWithAppliedDefaults(nil, defined)[constants.ArchitectureName]
 }
 
 func flavorArchitectures(v *v1beta1.MachineImageVersion) []string {

@@ -4,10 +4,11 @@
 //	go run ./internal/coverage [-uncovered] NAME [-mutants N] [-seed N]
 //
 // Only tests whose names start with TestMutants count. NAME/coverage.txt says which
-// code does, in lines of two forms:
+// code does, in lines of these forms:
 //
 //	count   IMPORT/PATH/FILE.go [FUNCTION]...
 //	exclude IMPORT/PATH/FILE.go FUNCTION|LINE|FIRST-LAST...: why the judged kinds cannot reach it
+//	floor   PERCENT: why it is not 95
 //
 // FILE may be a pattern, and a method is Type.Name. Lines pick the blocks that start
 // in them. Excluding code that a mutant reaches is an error.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -12,6 +13,8 @@ import (
 // scope is a parsed coverage.txt.
 type scope struct {
 	counted, excluded []selection
+	// floor is the percentage to reach, if that is not the usual one.
+	floor int
 }
 
 // selection is a file pattern, narrowed to a function or lines unless part is empty.
@@ -26,6 +29,11 @@ func parseScope(text string) (scope, error) {
 		words := strings.Fields(what)
 		switch {
 		case len(words) == 0 || strings.HasPrefix(words[0], "#"):
+		case len(words) == 2 && words[0] == "floor" && strings.TrimSpace(reason) != "":
+			var err error
+			if s.floor, err = strconv.Atoi(words[1]); err != nil {
+				return s, fmt.Errorf("coverage.txt:%d: %w", i+1, err)
+			}
 		case len(words) > 1 && words[0] == "count":
 			s.counted = append(s.counted, selections(words[1], words[2:])...)
 		case len(words) > 1 && words[0] == "exclude" && strings.TrimSpace(reason) != "":
@@ -109,8 +117,8 @@ func (s scope) measure(blocks []block) (tally, error) {
 			t.uncovered = append(t.uncovered, b)
 		}
 	}
-	if t.percent() < requiredPercent {
-		faults = append(faults, fmt.Errorf("coverage is under %d%%; -uncovered lists what is missing", requiredPercent))
+	if floor := cmp.Or(s.floor, requiredPercent); t.percent() < float64(floor) {
+		faults = append(faults, fmt.Errorf("coverage is under %d%%; -uncovered lists what is missing", floor))
 	}
 	return t, errors.Join(faults...)
 }
