@@ -25,6 +25,10 @@ spec:
               items:
                 type: string
               type: array
+            gardenerVersion:
+              description: The Gardener release, from "1.140" to "1.155", that decides which feature
+                gates, fields and Kubernetes versions exist.
+              type: string
             onFailure:
               description: What happens when there is no verdict. With deny, the default, that
                 is a violation, except for status writes and updates that change only metadata.

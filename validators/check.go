@@ -54,6 +54,7 @@ type Check struct {
 	lenient, preexisting, ratcheted bool
 	unwaivable                      bool
 	entry                           *string
+	maintenance                     Maintenance
 	clause, otherVersion            string
 }
 
@@ -220,7 +221,7 @@ func (c *Check) start(rule *Rule, kind field.ErrorType) (_ Finding, wanted bool)
 	if c.member.rules[rule.ID] != rule {
 		panic(fmt.Sprintf("rule %s is not among the rules that the validator describes", rule.ID))
 	}
-	finding := Finding{Type: kind, Rule: rule.ID, Severity: SeverityError, Preexisting: c.preexisting, Ratcheted: c.ratcheted}
+	finding := Finding{Type: kind, Rule: rule.ID, Severity: SeverityError, Preexisting: c.preexisting, Ratcheted: c.ratcheted, Maintenance: c.maintenance}
 	// The fingerprint is made last, from the clause that stands in for it until then.
 	finding.Fingerprint, finding.OtherVersion = c.clause, c.otherVersion
 	if rule.Warning || c.lenient {

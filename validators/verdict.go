@@ -72,6 +72,8 @@ type Finding struct {
 	// OtherVersion is the API version in which the object has this fault, if not its own.
 	// At the field apiVersion it is the version to move to, in which the object was judged too.
 	OtherVersion string `json:"otherVersion,omitempty"`
+	// Maintenance is set if the owner will act on the fault by itself.
+	Maintenance Maintenance `json:"maintenance,omitzero"`
 }
 
 func withoutFindings(result Result, reason string) Verdict {

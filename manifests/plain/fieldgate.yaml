@@ -1496,6 +1496,10 @@ spec:
               items:
                 type: string
               type: array
+            gardenerVersion:
+              description: The Gardener release, from "1.140" to "1.155", that decides which feature
+                gates, fields and Kubernetes versions exist.
+              type: string
             onFailure:
               description: What happens when there is no verdict. With deny, the default, that
                 is a violation, except for status writes and updates that change only metadata.
@@ -2079,6 +2083,15 @@ spec:
                 type: boolean
               description: The feature gates of Gardener's API server that differ from their defaults.
               type: object
+            gardenerVersion:
+              description: The Gardener release, from "1.140" to "1.155", that decides which feature
+                gates, fields and Kubernetes versions exist.
+              type: string
+            horizonDays:
+              description: How many days ahead forced updates are announced; 30 by default.
+              maximum: 365
+              minimum: 0
+              type: integer
             kubernetesVersion:
               description: Judge each Shoot as if it were on this Kubernetes version, such as
                 "1.36".

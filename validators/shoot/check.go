@@ -33,7 +33,8 @@ type check struct {
 
 	release gardener.Release
 
-	today time.Time
+	today       time.Time
+	horizonDays int
 	surroundings
 
 	// now and atMaintenance are the two operation annotations.

@@ -37,7 +37,9 @@ var (
 // removedIn reports a field that is set: as an error from a minor version on, and as a deprecation before.
 func (c *check) removedIn(at *field.Path, minor int, remedy string) {
 	if c.version.since(minor) {
-		c.Forbidden(ruleRemovedField, at, "is refused from Kubernetes 1.%d on; %s", minor, remedy)
+		// Maintenance takes out each of these fields, but for the name of the profile.
+		view, note := c.mendedOnTheWay(func(own version) bool { return own.before(minor) && at.String() != "spec.cloudProfileName" })
+		view.Forbidden(ruleRemovedField, at, "is refused from Kubernetes 1.%d on; %s%s", minor, remedy, note)
 	} else {
 		c.Invalid(ruleDeprecated, at, "is deprecated, and refused from Kubernetes 1.%d on; %s", minor, remedy)
 	}

@@ -49,7 +49,8 @@ func (c *check) featureGates(component *field.Path, gates map[string]bool, versi
 			if v.malformed() {
 				c.cannotJudge(f.Path())
 			} else if refusal := cmp.Or(gate.absence(v), gate.lock(v, enabled)); refusal != "" {
-				f.Forbidden("%s", refusal)
+				view, note := c.mendedAbsence(gate, v)
+				view.Forbidden(ruleFeatureGate, f.Path(), "%s%s", refusal, note)
 				break
 			}
 		}

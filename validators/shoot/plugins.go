@@ -78,7 +78,8 @@ func (c *check) admissionPlugins(list *field.Path, plugins []v1beta1.AdmissionPl
 
 func (c *check) knownPlugin(f fields.Field, plugin v1beta1.AdmissionPlugin, facts entry) {
 	if absence := facts.absence(c.version); absence != "" {
-		f.Child("name").Forbidden("%s %s", plugin.Name, absence)
+		view, note := c.mendedAbsence(facts, c.version)
+		view.Forbidden(rulePlugin, f.Child("name").Path(), "%s %s%s", plugin.Name, absence, note)
 	}
 	if facts.required && valueOf(plugin.Disabled) {
 		f.Forbidden("Gardener needs %s; leave it enabled", plugin.Name)

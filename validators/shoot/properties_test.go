@@ -44,7 +44,7 @@ func TestProperties(t *testing.T) {
 		review.Manifest, review.Parameters = i%3 == 0, []byte([]string{`{"profile": "strict"}`, `{"kubernetesVersion": "1.36"}`}[i%2])
 		reviews = append(reviews, review)
 	}
-	validatortest.Properties(t, New(), reviews)
+	validatortest.Properties(t, NewAt(midNovember), reviews)
 }
 
 func TestNoFaultHidesAnother(t *testing.T) {

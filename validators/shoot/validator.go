@@ -31,6 +31,7 @@ var (
 		{Name: "kubernetesVersion", Type: validators.TextParameter, Summary: `Judge each Shoot as if it were on this Kubernetes version, such as "1.36".`},
 		{Name: "featureGates", Type: validators.BooleanMapParameter, Summary: "The feature gates of Gardener's API server that differ from their defaults."},
 		gardener.VersionParameter,
+		horizonParameter,
 	}
 )
 
@@ -69,7 +70,7 @@ func (*validator) Describe() validators.Description {
 			imageRules, inPlaceRules, kubeletRules, machineRules, maintenanceRules, manifestRules, metadataRules,
 			networkingRules, nodeMaskRules, nodeRules, operationRules, placementRules, pluginRules, referenceRules,
 			rolloutRules, rotationRules, selfHostedRules, statusRules, systemRules, templateRules, upgradeRules,
-			releaseRules, whatIfRules, workerlessRules, workerRules,
+			releaseRules, forecastRules, whatIfRules, workerlessRules, workerRules,
 		),
 		Sample: sample,
 	}
@@ -95,6 +96,7 @@ func (v *validator) Validate(_ context.Context, review *validators.Check) error 
 	c.shoot, c.old, c.meta = write.Object, write.Old, write.Metadata
 	c.metaAt, c.specAt = metadata.Path, field.NewPath("spec")
 	c.wholeShoot()
+	c.forecast()
 	return nil
 }
 
@@ -103,7 +105,9 @@ func (c *check) readParameters() error {
 		KubernetesVersion string          `json:"kubernetesVersion"`
 		FeatureGates      map[string]bool `json:"featureGates"`
 		GardenerVersion   string          `json:"gardenerVersion"`
+		HorizonDays       int             `json:"horizonDays"`
 	}
+	given.HorizonDays = defaultHorizonDays
 	if err := c.DecodeParameters(&given); err != nil {
 		return err
 	}
@@ -114,6 +118,7 @@ func (c *check) readParameters() error {
 		}
 	}
 	c.inPlaceEnabled, c.liveMigrationEnabled = given.FeatureGates[inPlaceGate], given.FeatureGates[liveMigrationGate]
+	c.horizonDays = given.HorizonDays
 	var err error
 	if c.release, err = gardener.ParseRelease(given.GardenerVersion); err != nil {
 		return err

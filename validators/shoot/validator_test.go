@@ -14,7 +14,7 @@ import (
 )
 
 func TestExamples(t *testing.T) {
-	validatortest.Examples(t, New())
+	validatortest.Examples(t, NewAt(midNovember))
 }
 
 func TestSamplesHaveNoFinding(t *testing.T) {

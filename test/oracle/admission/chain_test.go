@@ -26,6 +26,7 @@ import (
 	"github.com/gardener/gardener/plugin/pkg/shoot/tolerationrestriction"
 	"github.com/gardener/gardener/plugin/pkg/shoot/tolerationrestriction/apis/shoottolerationrestriction"
 	"github.com/gardener/gardener/plugin/pkg/shoot/validator"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -59,6 +60,7 @@ func check(err error) {
 type garden struct {
 	plugins                                      admission.Interface
 	profiles, ownProfiles, seeds, projects, keys cache.Store
+	oldKeys                                      cache.Store
 }
 
 func newGarden() *garden {
@@ -88,7 +90,8 @@ func newGarden() *garden {
 		plugins:  admission.NewChainHandler(plugins...),
 		profiles: kinds.CloudProfiles().Informer().GetStore(), ownProfiles: kinds.NamespacedCloudProfiles().Informer().GetStore(),
 		seeds: kinds.Seeds().Informer().GetStore(), projects: kinds.Projects().Informer().GetStore(),
-		keys: security.Security().V1alpha1().CredentialsBindings().Informer().GetStore(),
+		oldKeys: kinds.SecretBindings().Informer().GetStore(),
+		keys:    security.Security().V1alpha1().CredentialsBindings().Informer().GetStore(),
 	}
 }
 
@@ -155,8 +158,15 @@ func (g *garden) submit(ctx context.Context, object, oldObject map[string]any, s
 	// Credentials are another kind, and always right.
 	if name := shoot.Spec.CredentialsBindingName; name != nil {
 		check(g.keys.Add(&securityv1alpha1.CredentialsBinding{
+			ObjectMeta:     metav1.ObjectMeta{Namespace: shoot.Namespace, Name: *name},
+			Provider:       securityv1alpha1.CredentialsBindingProvider{Type: shoot.Spec.Provider.Type},
+			CredentialsRef: corev1.ObjectReference{APIVersion: "v1", Kind: "Secret"},
+		}))
+	}
+	if name := shoot.Spec.SecretBindingName; name != nil {
+		check(g.oldKeys.Add(&v1beta1.SecretBinding{
 			ObjectMeta: metav1.ObjectMeta{Namespace: shoot.Namespace, Name: *name},
-			Provider:   securityv1alpha1.CredentialsBindingProvider{Type: shoot.Spec.Provider.Type},
+			Provider:   &v1beta1.SecretBindingProvider{Type: shoot.Spec.Provider.Type},
 		}))
 	}
 	operation := admission.Create
