@@ -15,7 +15,7 @@ import (
 )
 
 // expectedTopics are those of inputs/expected.jsonl that the command gets right.
-var expectedTopics = []string{"faults", "kubernetes", "landscape", "repositories"}
+var expectedTopics = []string{"faults", "kubernetes", "landscape", "repositories", "upgrades"}
 
 // expectation is one run of check in the folder inputs.
 type expectation struct {
