@@ -45,12 +45,16 @@ func (c *check) seedSet() error {
 	}
 	var set struct {
 		Spec struct {
-			Selector      metav1.LabelSelector `json:"selector"`
-			ShootTemplate json.RawMessage      `json:"shootTemplate"`
+			Selector      json.RawMessage `json:"selector"`
+			ShootTemplate json.RawMessage `json:"shootTemplate"`
 		} `json:"spec"`
 	}
-	if _, err := decode.Into(c.Object, &set, decode.Options{}); err != nil {
+	faults, err := decode.Into(c.Object, &set, decode.Options{})
+	if err != nil {
 		return fmt.Errorf("object: %w", err)
+	}
+	for _, fault := range faults {
+		c.WrongType(fault.Path, "must be %s", fault.Wanted)
 	}
 	at := field.NewPath("spec", "shootTemplate")
 	var template v1beta1.ShootTemplate
@@ -76,8 +80,19 @@ func (c *check) seedSet() error {
 		c.old = c.shoot
 	case validators.Create:
 	}
-	c.template(&set.Spec.Selector)
+	c.template(selectorOf(set.Spec.Selector))
 	return nil
+}
+
+// selectorOf matches everything if the set's selector has a fault, which the gardenlet validator reports.
+func selectorOf(document json.RawMessage) labels.Selector {
+	var declared metav1.LabelSelector
+	if decode.Plain(document, &declared) == nil {
+		if selector, err := metav1.LabelSelectorAsSelector(&declared); err == nil {
+			return selector
+		}
+	}
+	return labels.Everything()
 }
 
 func shootFrom(template v1beta1.ShootTemplate) *v1beta1.Shoot {
@@ -86,12 +101,12 @@ func shootFrom(template v1beta1.ShootTemplate) *v1beta1.Shoot {
 	return shoot
 }
 
-func (c *check) template(selector *metav1.LabelSelector) {
+func (c *check) template(selector labels.Selector) {
 	c.chooseVersion()
 	c.readOperations()
 	metadata.Template(c.field(ruleMetadata, c.metaAt), &c.shoot.ObjectMeta)
-	if matcher, err := metav1.LabelSelectorAsSelector(selector); err == nil && !matcher.Matches(labels.Set(c.shoot.Labels)) {
-		c.Invalid(ruleTemplate, c.metaAt.Child("labels"), "must match spec.selector: %s", matcher)
+	if !selector.Matches(labels.Set(c.shoot.Labels)) {
+		c.Invalid(ruleTemplate, c.metaAt.Child("labels"), "must match spec.selector: %s", selector)
 	}
 	if c.workerless() {
 		c.Invalid(ruleTemplate, c.poolsAt(), "a seed runs control planes on its nodes; add a pool")

@@ -140,6 +140,16 @@ func TestManifests(t *testing.T) {
 	})
 }
 
+func TestWrongTypesAroundATemplate(t *testing.T) {
+	inSet := func(change string) validators.Example { return validators.Example{Base: seedSetSample, Change: change} }
+	runAll(t, map[string]scenario{
+		"the spec":        {Example: inSet("spec: true"), errors: []string{"field-type spec"}},
+		"the template":    {Example: inSet("spec.shootTemplate: [a]"), errors: []string{"field-type shootTemplate"}},
+		"its metadata":    {Example: inSet("spec.shootTemplate.metadata: 5"), errors: []string{"field-type shootTemplate.metadata"}},
+		"half a selector": {Example: inSet("spec.selector.matchLabels.tier: [gold]")},
+	})
+}
+
 func TestWhatIf(t *testing.T) {
 	const legacy = secretBound + `
 		spec.cloudProfileName: aws
