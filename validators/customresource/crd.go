@@ -2,6 +2,7 @@ package customresource
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -131,6 +132,9 @@ func reportUnservedStored(c *validators.Check, index int, version string) {
 		"objects may be stored as %s, which is not served; before a later CRD drops it, %s", version, migrate)
 }
 
+// maxVersions is needed because the versions of two CRDs are compared in pairs.
+const maxVersions = 100
+
 func judgeCandidate(ctx context.Context, c *validators.Check) error {
 	if c.Kind.GroupVersion().String() != crdAPIVersion {
 		c.Unwaivable().NotSupported(ruleDefinition, field.NewPath("apiVersion"), "must be %s", crdAPIVersion)
@@ -144,6 +148,9 @@ func judgeCandidate(ctx context.Context, c *validators.Check) error {
 		if err := c.DecodeOld(&installed); err != nil {
 			return err
 		}
+	}
+	if max(len(candidate.Spec.Versions), len(installed.Spec.Versions)) > maxVersions {
+		return fmt.Errorf("the CRD has more than the limit of %d versions", maxVersions)
 	}
 	// An export has no webhook settings, and its server has accepted them.
 	isExport := candidate.UID != "" && candidate.Spec.Conversion != nil && candidate.Spec.Conversion.Webhook == nil

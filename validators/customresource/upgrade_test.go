@@ -120,6 +120,17 @@ func TestACandidateIsJudgedAsAnUpdate(t *testing.T) {
 	expect(t, judgeBy(t, onlyV1)(planned(create(onlyV1))), "skipped")
 }
 
+func TestACandidateWithTooManyVersionsIsUnchecked(t *testing.T) {
+	versions := []string{inVersion("v1", true, true, justA)}
+	today := versioned(t, nil, versions...)
+	for i := range maxVersions {
+		versions = append(versions, inVersion(fmt.Sprint("v", i+2), true, false, justA))
+	}
+	judge := judgeBy(t, today)
+	expect(t, judge(planned(update(today, versioned(t, nil, versions[:maxVersions]...)))), "valid")
+	expect(t, judge(planned(update(today, versioned(t, nil, versions...)))), "unchecked", "limit of 100 versions")
+}
+
 func TestAStoredVersionThatIsNotServed(t *testing.T) {
 	crd := versioned(t, []string{"status.storedVersions: [v2, v1]"}, inVersion("v1", true, true, justA), inVersion("v2", false, false, justA))
 	expect(t, judgeBy(t, crd)(stored(crd)), "valid; warn stored-version status.storedVersions[0]", "storage version migration")

@@ -15,6 +15,7 @@ import (
 	"github.com/fieldgate/fieldgate/validators/eviction"
 	"github.com/fieldgate/fieldgate/validators/gardenlet"
 	"github.com/fieldgate/fieldgate/validators/knative"
+	"github.com/fieldgate/fieldgate/validators/kubernetes"
 	"github.com/fieldgate/fieldgate/validators/shoot"
 )
 
@@ -23,7 +24,10 @@ func everyValidator(t testing.TB) []validators.Validator {
 	if err := crds.Put(ruletest.JSON(t, string(Must(os.ReadFile("../../../examples/customresource/crd.yaml"))))); err != nil {
 		t.Fatal(err)
 	}
-	return []validators.Validator{customresource.New(crds, nil), eviction.New(time.Now), gardenlet.New(), knative.New(nil), shoot.New()}
+	return []validators.Validator{
+		customresource.New(crds, nil), eviction.New(time.Now), gardenlet.New(), knative.New(nil),
+		kubernetes.New(kubernetes.Options{}), shoot.New(),
+	}
 }
 
 // judgeBothWays gives the review, and then an update that keeps the object as it is.
