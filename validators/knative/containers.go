@@ -110,7 +110,7 @@ func (c *check) containers(podAt fields.Field, pod *corev1.PodSpec, volumes map[
 	if len(pod.Containers) == 0 {
 		podAt.Under(ruleContainers).Child("containers").Required("must have a container")
 	} else if len(pod.Containers) > 1 {
-		c.needsFlag(podAt.Child("containers"), multiContainerFlag, "a second container")
+		c.needsFlag(podAt.Child("containers"), multiContainerFlag, "a second container", "remove it")
 	}
 	portName := checkSinglePort(podAt, pod)
 	firstNamed := map[string]containerKind{}

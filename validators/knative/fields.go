@@ -28,7 +28,7 @@ var ruleUnsupportedField = &validators.Rule{
 var ruleFeatureFlag = &validators.Rule{
 	ID:      "knative/feature-flag",
 	Summary: "The Pod uses no feature whose flag in config-features is off.",
-	Why:     "The finding names the flag. Set the features parameter to see what a change of flags would break.",
+	Why:     "Remove the field, or ask the cluster's operator to enable the flag that the finding names.",
 	Refuses: []validators.Example{
 		{Change: inPod + ".nodeSelector: {tier: fast}", Field: inPod + ".nodeSelector"},
 		{Parameters: "features: {multi-container: disabled}", Change: addSidecar, Field: inPod + ".containers"},
@@ -128,12 +128,12 @@ func (c *check) passGate(at fields.Field, g *gate, value reflect.Value) {
 	case g.secureDefault != nil && c.features.isOn(secureDefaultsFlag) && g.secureDefault(value):
 	case g.emptyWhenAllowed && c.features.states[g.flag] == allowed && value.Len() == 0:
 	default:
-		c.needsFlag(at, g.flag, "this field")
+		c.needsFlag(at, g.flag, "this field", "remove it")
 	}
 }
 
 // needsFlag refuses a feature unless its flag is on.
-func (c *check) needsFlag(at fields.Field, name flag, feature string) {
+func (c *check) needsFlag(at fields.Field, name flag, feature, remedy string) {
 	if c.features.isOn(name) {
 		return
 	}
@@ -141,5 +141,5 @@ func (c *check) needsFlag(at fields.Field, name flag, feature string) {
 	if entry, found := c.features.misspelt[name]; found {
 		hint = "; Knative ignores its entry " + entry
 	}
-	at.Under(ruleFeatureFlag).Forbidden("%s needs %s: enabled in %s%s", feature, name, FeaturesConfigMap, hint)
+	at.Under(ruleFeatureFlag).Forbidden("%s needs %s: enabled in %s%s; %s, or ask the cluster's operator", feature, name, FeaturesConfigMap, hint, remedy)
 }

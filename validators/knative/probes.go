@@ -130,7 +130,7 @@ func (c *check) probes(containerAt fields.Field, container *corev1.Container, ro
 			at.Under(ruleKubeletProbe).Required("must have a handler; otherwise remove it")
 			continue
 		default:
-			c.needsFlag(at, sidecarProbesFlag, "a probe on a sidecar")
+			c.needsFlag(at, sidecarProbesFlag, "a probe on a sidecar", "remove it")
 			if which != startup {
 				at.Under(ruleSidecarProbe).Forbidden("older releases of Knative probe only the serving container; remove this field")
 			}

@@ -32,7 +32,8 @@ var ruleUserID = &validators.Rule{
 var ruleInsecureDefault = &validators.Rule{
 	ID:      "knative/insecure-default",
 	Summary: "No container leaves its user, privilege escalation, capabilities or seccomp profile to Kubernetes.",
-	Why:     "Those defaults are permissive, and Knative may tighten them. Any explicit value will do, and so will the flag secure-pod-defaults.",
+	Why: "Those defaults are permissive, and Knative may tighten them. Set the four fields in each container's securityContext; " +
+		"any explicit value will do. Or ask the cluster's operator to enable the flag secure-pod-defaults.",
 	Warning: true,
 	Refuses: []validators.Example{
 		{Change: inApp + ".securityContext: null", Field: inApp + ".securityContext"},

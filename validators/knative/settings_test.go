@@ -77,7 +77,7 @@ func TestAFindingNamesTheFlagAndItsMisspelling(t *testing.T) {
 		t.Errorf("got the warnings %q", warnings)
 	}
 	verdict := judge(t, settings, withSelector(t), "")
-	want := `this field needs kubernetes.podspec-nodeselector: enabled in config-features; Knative ignores its entry kubernetes.podspec-node-selector: "enabled"`
+	want := `this field needs kubernetes.podspec-nodeselector: enabled in config-features; Knative ignores its entry kubernetes.podspec-node-selector: "enabled"; remove it, or ask the cluster's operator`
 	if len(verdict.Errors) != 1 || verdict.Errors[0].Message != want {
 		t.Errorf("got %+v", verdict.Errors)
 	}

@@ -165,7 +165,7 @@ func (c *check) storageSources(volumeAt fields.Field, v *corev1.Volume) {
 	if claim, at := v.PersistentVolumeClaim, volumeAt.Child("persistentVolumeClaim"); claim != nil {
 		fields.Present(at.Child("claimName"), claim.ClaimName)
 		if !claim.ReadOnly {
-			c.needsFlag(at.Child("readOnly"), claimWriteFlag, "a claim that is not read-only")
+			c.needsFlag(at.Child("readOnly"), claimWriteFlag, "a claim that is not read-only", "set readOnly to true")
 		}
 	}
 	if image, at := v.Image, volumeAt.Under(ruleImageVolume).Child("image"); image != nil {
