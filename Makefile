@@ -9,8 +9,8 @@ build: ## Build bin/fieldgate
 	go build -o bin/fieldgate ./cmd/fieldgate
 
 .PHONY: run
-run: build ## Show the examples' violations, through Gatekeeper's framework, the Rego and the provider
-	bin/fieldgate check examples --policies policies; test $$? -eq 1
+run: build ## Show a denial, a warning and an audit finding, through Gatekeeper's framework, the Rego and the provider
+	bin/fieldgate check examples/tour.yaml examples/namespaces.yaml --crds examples/customresource/crd.yaml --policies policies; test $$? -eq 1
 
 .PHONY: test
 test: ## Run the unit tests, those of the Rego included
