@@ -66,7 +66,9 @@ func (c *auditCommand) run(command *cobra.Command, _ []string) error {
 		return err
 	}
 	c.output.gate.OnlyChangeIsNew = change != ""
-	results, err := c.output.newResults(command, c.options.World.Set(), report.Options{Grouped: true, Change: change})
+	results, err := c.output.newResults(command, c.options.World.Set(), report.Options{
+		Grouped: true, Change: change, Run: runFacts(command, c.options.Judge, c.connection.inWords()),
+	})
 	if err != nil {
 		return err
 	}

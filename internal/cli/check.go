@@ -88,7 +88,9 @@ func (c *checkCommand) run(command *cobra.Command, paths []string) error {
 		return err
 	}
 	c.output.gate.OnlyChangeIsNew = change != "" && len(c.options.Old) == 0
-	results, err := c.output.newResults(command, judge.World.Set(), report.Options{Policies: len(c.options.Policies) > 0, Change: change})
+	results, err := c.output.newResults(command, judge.World.Set(), report.Options{
+		Policies: len(c.options.Policies) > 0, Change: change, Run: runFacts(command, judge, pathsInWords(c.options.Paths)),
+	})
 	if err != nil {
 		return err
 	}

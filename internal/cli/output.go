@@ -50,6 +50,7 @@ func (f *outputFlags) newResults(command *cobra.Command, set *validators.Set, op
 	}
 	options.Command, options.Version, options.Rules = command.Name(), command.Root().Version, allRules(set)
 	options.Log = command.ErrOrStderr()
+	options.EveryWarning = f.gate.FailsOn(scan.FailOnWarning)
 	stdout, _ := command.OutOrStdout().(*os.File)
 	options.Colour = isTerminal(stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	sink, err := report.New(f.format, command.OutOrStdout(), options)

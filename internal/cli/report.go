@@ -57,7 +57,7 @@ func (c *reportCommand) run(command *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	results, err := c.output.newResults(command, set, report.Options{Grouped: true, FindingsOnly: true, Policies: true})
+	results, err := c.output.newResults(command, set, report.Options{Grouped: true, FindingsOnly: true, Policies: true, Run: c.runFacts(command)})
 	if err != nil {
 		return err
 	}
@@ -66,6 +66,15 @@ func (c *reportCommand) run(command *cobra.Command, _ []string) error {
 		return err
 	}
 	return conclude(results)
+}
+
+// runFacts has no time, as the notes give that of Gatekeeper's audit.
+func (c *reportCommand) runFacts(command *cobra.Command) report.Run {
+	source := "Gatekeeper's export in " + pathsInWords([]string{c.export})
+	if c.export == "" {
+		source = "Gatekeeper's audit of " + c.connection.inWords()
+	}
+	return report.Run{Source: source, Profile: "each constraint's own", Flags: givenFlags(command)}
 }
 
 func (c *reportCommand) read(command *cobra.Command, audit *violations.Audit) error {

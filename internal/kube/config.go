@@ -1,8 +1,10 @@
 package kube
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/pflag"
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // A kubeconfig may sign in with OIDC.
@@ -29,9 +31,7 @@ func (f *Flags) Register(flags *pflag.FlagSet) {
 // Config finds a cluster as kubectl does: in the file given, else in $KUBECONFIG
 // or ~/.kube/config, else around the pod.
 func (f *Flags) Config() (*rest.Config, error) {
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath = f.Kubeconfig
-	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &f.ConfigOverrides).ClientConfig()
+	config, err := f.loader().ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
 		return nil, errors.New("no cluster is configured: give --kubeconfig a file that names one")
 	}
@@ -43,6 +43,28 @@ func (f *Flags) Config() (*rest.Config, error) {
 		config.Impersonate = rest.ImpersonationConfig{UserName: as.Impersonate, UID: as.ImpersonateUID, Groups: as.ImpersonateGroups}
 	}
 	return unthrottled(config), nil
+}
+
+func (f *Flags) loader() clientcmd.ClientConfig {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = f.Kubeconfig
+	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &f.ConfigOverrides)
+}
+
+// Name is the context and the server's host, as in "production at api.example.com".
+// It is empty if Config fails.
+func (f *Flags) Name() string {
+	config, err := f.Config()
+	if err != nil {
+		return ""
+	}
+	server, _, err := rest.DefaultServerUrlFor(config)
+	if err != nil {
+		return ""
+	}
+	// In a pod there is no kubeconfig, and so no context.
+	kubeconfig, _ := f.loader().RawConfig()
+	return strings.TrimSpace(cmp.Or(f.CurrentContext, kubeconfig.CurrentContext) + " at " + server.Host)
 }
 
 // InPod returns the cluster that the process runs in, or rest.ErrNotInCluster.

@@ -63,6 +63,8 @@ type entry struct {
 	source             string
 	sourceLine         int
 	isNew, preexisting bool
+	// isWarning holds for a waived warning too.
+	isWarning bool
 	// violations are those that repeat the finding, each in words.
 	violations []string
 	// constraint stands in for the rule of a violation that repeats no finding.
@@ -154,6 +156,7 @@ func entryOf(r *scan.Result, f scan.Finding, level severity) entry {
 	return entry{
 		severity: level, rule: shown(f.Rule), field: shown(f.Field), message: shown(f.Message) + consequence(r, f), fingerprint: f.Fingerprint,
 		file: f.File, line: cmp.Or(f.Line, r.Line), source: shown(f.Source), isNew: f.New, preexisting: f.Preexisting,
+		isWarning: level == severityWarning || level == severityWaived && f.Severity == validators.SeverityWarning,
 	}
 }
 

@@ -2,9 +2,8 @@ package report
 
 import (
 	"bufio"
-	"cmp"
 	"crypto/sha256"
-	_ "embed"
+	"embed"
 	"encoding/base64"
 	"encoding/json"
 	"html"
@@ -13,85 +12,59 @@ import (
 	"github.com/fieldgate/fieldgate/internal/scan"
 )
 
-var (
-	//go:embed page/page.html
-	pageHTML string
-	//go:embed page/page.css
-	pageCSS string
-	//go:embed page/page.js
-	pageJS string
-)
+//go:embed page/page.html page/page.css page/script
+var pageFiles embed.FS
+
+// pageScripts share one scope. At its start, each may use those before it.
+var pageScripts = []string{"dom", "data", "view", "filters", "headline", "run", "charts", "table", "csv", "print", "main"}
 
 // htmlFormat writes one page that needs no network. Findings are data in it, and
 // its script shows a few at a time, so that it stays quick with very many.
 type htmlFormat struct {
 	out *bufio.Writer
 	Options
-	rows  []pageRow
-	rules map[string]pageRule
+	data pageData
 }
 
-type pageData struct {
-	Change  string              `json:"change"`
-	Remarks []string            `json:"remarks"`
-	Rules   map[string]pageRule `json:"rules"`
-	Rows    []pageRow           `json:"rows"`
-}
-
-type pageRule struct {
-	Summary string `json:"summary"`
-	Why     string `json:"why"`
-}
-
-type pageRow struct {
-	Severity  severity `json:"severity"`
-	New       bool     `json:"new,omitempty"`
-	Namespace string   `json:"namespace"`
-	Object    string   `json:"object"`
-	Place     string   `json:"place,omitempty"`
-	Rule      string   `json:"rule"`
-	Field     string   `json:"field,omitempty"`
-	Message   string   `json:"message"`
-	Details   []string `json:"details,omitempty"`
+func newHTMLFormat(out *bufio.Writer, options Options) *htmlFormat {
+	return &htmlFormat{out: out, Options: options, data: newPageData(options)}
 }
 
 func (h *htmlFormat) Add(r *scan.Result) error {
-	for _, e := range entriesOf(r) {
-		if _, explained := h.rules[e.ruleName()]; !explained {
-			summary, why := h.explain(e)
-			h.rules[e.ruleName()] = pageRule{summary, why}
-		}
-		h.rows = append(h.rows, pageRow{
-			Severity: e.severity, New: e.isNew, Namespace: cmp.Or(shown(r.Namespace), "(none)"), Object: label(r),
-			Place: place(e.file, e.line), Rule: e.ruleName(), Field: e.field, Message: e.message, Details: e.violations,
-		})
-	}
+	h.data.add(r, h.Options)
 	return nil
 }
 
 func (h *htmlFormat) Finish(totals *scan.Totals) error {
+	h.data.finish(totals)
 	// Marshal escapes "<", so no text can end the script element that holds the data.
-	data, err := json.Marshal(pageData{
-		Change:  shown(h.Change),
-		Remarks: append([]string{}, remarks(totals)...),
-		Rules:   h.rules,
-		Rows:    append([]pageRow{}, h.rows...),
-	})
+	data, err := json.Marshal(h.data)
 	if err != nil {
 		return err
 	}
-	// A browser hashes the text after it has turned CRLF into LF.
-	style, script := strings.ReplaceAll(pageCSS, "\r", ""), strings.ReplaceAll(pageJS, "\r", "")
+	style, script := pageFile("page.css"), "\"use strict\";\n"
+	for _, name := range pageScripts {
+		script += "\n" + pageFile("script/"+name+".js")
+	}
 	_, err = strings.NewReplacer(
-		"$TITLE", html.EscapeString("fieldgate "+h.Command),
+		"$TITLE", html.EscapeString(joinPresent(": ", "fieldgate "+h.Command, shown(h.Part))),
 		"$VERSION", html.EscapeString(h.Version),
-		"$HEADLINE", html.EscapeString(headline(totals, h.Options)),
+		"$TOTALS", html.EscapeString(headline(totals, h.Options)),
 		"$POLICY", "default-src 'none'; style-src "+hashSource(style)+"; script-src "+hashSource(script),
 		"$STYLE", style,
 		"$SCRIPT", script,
 		"$DATA", string(data),
-	).WriteString(h.out, pageHTML)
+	).WriteString(h.out, pageFile("page.html"))
 	return err
+}
+
+// pageFile has LF line ends, as a browser hashes the text after it has turned CRLF into that.
+func pageFile(name string) string {
+	text, err := pageFiles.ReadFile("page/" + name)
+	if err != nil {
+		panic(err)
+	}
+	return strings.ReplaceAll(string(text), "\r", "")
 }
 
 // hashSource is how a content security policy allows one inline element.

@@ -59,20 +59,32 @@ func (t *textFormat) writePlan(plan scan.Plan) {
 			fmt.Fprintln(t.out, t.paint(bold, "What the change does"))
 		}
 		t.wrote = true
-		fmt.Fprintln(t.out, "  "+joinPresent(": ", t.paint(bold, shown(cmp.Or(kind.CRD, kind.Kind))),
-			joinPresent("; ", candidateWords[kind.CRDResult], plural(kind.Objects, "object")+" judged")))
+		fmt.Fprintln(t.out, "  "+t.paint(bold, planTitle(kind))+": "+planStanding(kind))
 		for _, change := range kind.Fields[:min(len(kind.Fields), maxFieldsInPlan)] {
 			fmt.Fprintln(t.out, "    "+joinPresent(": ", shown(change.Field), t.paint(faint, shown(change.Rule)), effect(change)))
 		}
 		if more := len(kind.Fields) - maxFieldsInPlan; more > 0 {
 			fmt.Fprintf(t.out, "    and %s, which -o json lists\n", plural(more, "more field"))
 		}
-		for _, need := range []scan.Migration{scan.NeedsAPIVersion, scan.NeedsRework, scan.NotJudged} {
-			if count := kind.Migrations[need]; count > 0 {
-				fmt.Fprintf(t.out, "    in a version that goes away, %s: %s\n", migrationWords[need], plural(count, "object"))
-			}
+		for _, line := range migrationLines(kind) {
+			fmt.Fprintln(t.out, "    "+line)
 		}
 	}
+}
+
+func planTitle(kind *scan.KindPlan) string { return shown(cmp.Or(kind.CRD, kind.Kind)) }
+
+func planStanding(kind *scan.KindPlan) string {
+	return joinPresent("; ", candidateWords[kind.CRDResult], plural(kind.Objects, "object")+" judged")
+}
+
+func migrationLines(kind *scan.KindPlan) (lines []string) {
+	for _, need := range []scan.Migration{scan.NeedsAPIVersion, scan.NeedsRework, scan.NotJudged} {
+		if count := kind.Migrations[need]; count > 0 {
+			lines = append(lines, fmt.Sprintf("in a version that goes away, %s: %s", migrationWords[need], plural(count, "object")))
+		}
+	}
+	return lines
 }
 
 func effect(change *scan.FieldChange) string {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/text/suggest"
@@ -20,8 +21,13 @@ var Formats = []string{"text", "json", "sarif", "junit", "html", "github", "gitl
 type Options struct {
 	// Command and Version name what made the results.
 	Command, Version string
+	// Run says what was checked, and Part which part of that this report has, if not all.
+	Run  Run
+	Part string
 	// Rules are explained where the format has room for that.
 	Rules []*validators.Rule
+	// EveryWarning keeps text from folding a warning that repeats.
+	EveryWarning bool
 	// Colour allows terminal colours in text.
 	Colour bool
 	// Grouped sorts text by namespace, for objects that are not in files.
@@ -34,6 +40,16 @@ type Options struct {
 	Policies bool
 	// Log, if set, takes the summary of a format that has no room for it.
 	Log io.Writer
+}
+
+// Run is for a reader who was not there when the command ran.
+type Run struct {
+	// Source is the files or the cluster, in words.
+	Source  string
+	Time    time.Time
+	Profile string
+	// Flags are those that bear on the results.
+	Flags []string
 }
 
 // explain says what the entry's rule asks for, and why.
@@ -57,7 +73,7 @@ func New(name string, to io.Writer, options Options) (scan.Sink, error) {
 	var format scan.Sink
 	switch strings.ToLower(name) {
 	case "text":
-		format = &textFormat{out: out, Options: options}
+		format = newTextFormat(out, options)
 	case "json":
 		format = &jsonFormat{out: out}
 	case "sarif":
@@ -65,7 +81,7 @@ func New(name string, to io.Writer, options Options) (scan.Sink, error) {
 	case "junit":
 		format = &junitFormat{out: out, Options: options, names: map[uint64]int{}}
 	case "html":
-		format = &htmlFormat{out: out, Options: options, rules: map[string]pageRule{}}
+		format = newHTMLFormat(out, options)
 	case "github":
 		format = &githubFormat{out: out, Options: options}
 	case "gitlab":

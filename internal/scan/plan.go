@@ -103,6 +103,9 @@ func (p *Plan) addCandidate(name string, crd outline, result validators.Result) 
 
 var listIndex = regexp.MustCompile(`\[\d+]`)
 
+// AnyItem writes [*] for each index of a field.
+func AnyItem(field string) string { return listIndex.ReplaceAllString(field, "[*]") }
+
 func (p *Plan) count(r *Result) {
 	if r.Result != validators.Valid && r.Result != validators.Invalid || r.GroupKind() == input.CRDKind {
 		return
@@ -142,7 +145,7 @@ func (p *Plan) count(r *Result) {
 }
 
 func (k *KindPlan) changeFor(f Finding) *FieldChange {
-	key := fieldKey{listIndex.ReplaceAllString(f.Field, "[*]"), f.Rule}
+	key := fieldKey{AnyItem(f.Field), f.Rule}
 	if k.fields[key] == nil {
 		k.fields[key] = &FieldChange{Field: key.field, Rule: key.rule}
 		k.Fields = append(k.Fields, k.fields[key])

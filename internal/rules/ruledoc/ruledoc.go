@@ -68,20 +68,15 @@ type Example struct {
 // Explain judges the rule's first refused example, to show its real finding.
 func (r Rule) Explain(ctx context.Context, set *validators.Set) (Explanation, error) {
 	explanation := Explanation{Rule: r}
-	if accepts := r.definition.Accepts; len(accepts) > 0 {
-		explanation.Accepted = show(accepts[0])
-	}
-	if len(r.definition.Refuses) == 0 {
+	if explanation.Refused, explanation.Accepted = Examples(r.definition); explanation.Refused == nil {
 		return explanation, nil
 	}
 	refused := r.definition.Refuses[0]
-	explanation.Refused = show(refused)
 	review, err := example.Review(r.owner, r.definition, refused)
 	if err != nil {
 		return explanation, fmt.Errorf("the example of %s: %w", r.ID, err)
 	}
 	verdict := set.Review(ctx, review)
-	explanation.Refused.Finding = "a finding at " + cmp.Or(refused.Field, "the object itself")
 	for _, finding := range slices.Concat(verdict.Errors, verdict.Warnings) {
 		if finding.Rule == r.ID && finding.Field == refused.Field {
 			explanation.Refused.Finding = strings.TrimPrefix(finding.Field+": "+finding.Message, ": ")

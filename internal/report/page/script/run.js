@@ -1,0 +1,45 @@
+// What holds for the whole run: where, when and how it checked, and what a planned change does.
+
+/** @type {(term: string, ...values: (Node | string)[]) => HTMLElement[]} */
+const fact = (term, ...values) =>
+  present(values).length === 0 ? [] : [element("dt", "", term), ...values.map((value) => element("dd", "", value))];
+
+/** @returns {void} */
+function drawRun() {
+  const facts = [fact("Checked", report.source), fact("When", report.time), fact("Profile", report.profile), fact("Planned change", report.change)];
+  byId("facts").append(...facts.filter((parts) => parts.length > 0).map((parts) => element("div", "", ...parts)));
+
+  const kinds = Object.entries(report.checkedByKind).sort(([, a], [, b]) => b - a);
+  const remarks = (report.remarks ?? []).map((remark) => remark.replace(/^Note: /, ""));
+  byId("totals").textContent = (byId("totals").textContent ?? "").replace(/\d+/g, (count) => formatted(Number(count)));
+  byId("about-facts").append(
+    ...fact("Kinds", report.findingsOnly ? "" : kinds.map(([kind, count]) => `${formatted(count)} ${kind}`).join(", ")),
+    ...fact("Flags", report.flags && element("code", "", report.flags)),
+    ...fact("Notes", ...remarks));
+  if (remarks.length > 0) {
+    byId("about-title").append(`, with ${plural(remarks.length, "note")}`);
+  }
+  byId("plan").hidden = !report.plan;
+  byId("plan").append(...(report.plan ?? []).map(kindPlan));
+}
+
+/** @type {(plan: KindPlan) => HTMLElement} */
+function kindPlan({ kind, title, standing, fields = [], migrations = [] }) {
+  const table = element("table", "figures", tableHead("Field and rule", "Objects broken", "Updates blocked", "Objects fixed"),
+    element("tbody", "", ...fields.map((change) => fieldChange(kind, change))));
+  return element("div", "kind",
+    element("h3", "", title, element("span", "quiet", ` · ${standing}`)),
+    fields.length > 0 ? shortened(table, "field") : element("p", "quiet", "It breaks and fixes no field."),
+    ...migrations.map((line) => element("p", "sentence", line)));
+}
+
+/** @type {(kind: string, change: FieldChange) => HTMLElement} */
+function fieldChange(kind, { field, rule, breaks, blocksUpdates, fixes }) {
+  const sort = breaks > 0 ? { severity: "", age: "new" } : { severity: FIXED.id, age: "" };
+  const name = element("code", "", ...wrappable(field || "the object as a whole"));
+  /** @type {(count: number, className: string) => HTMLElement} */
+  const figure = (count, className) => element("td", count > 0 ? `figure ${className}` : "figure quiet", formatted(count));
+  return element("tr", "",
+    element("td", "", button("link", () => go({ kind, rule, field, search: "", ...sort }), name), " ", element("span", "quiet", rule)),
+    figure(breaks, "error"), figure(blocksUpdates, "error"), figure(fixes, "fixed"));
+}
