@@ -60,6 +60,7 @@ func TestWhatACandidateDoesToAStoredObject(t *testing.T) {
 		"one loss in two versions":  {today: []string{v1(true, aAndB)}, candidate: []string{v1(false, justA), v2(true, justA)}, want: "invalid; unknown-field spec.b"},
 		"a webhook converts":        {today: []string{v1(true, aAndB)}, candidate: []string{v1(false, aAndB), v2(true, justA)}, changes: []string{byWebhook}, want: "valid"},
 		"the version goes":          {today: []string{v1(true, aAndB)}, candidate: []string{v2(true, aAndB)}, want: "invalid; version apiVersion", in: "example.com/v2"},
+		"and only it is tighter":    {today: []string{v1(true, aAndB)}, candidate: []string{inVersion("v1", false, false, smallA), v2(true, aAndB)}, want: "invalid; version apiVersion", in: "example.com/v2"},
 		"and the next is tighter":   {today: []string{v1(true, aAndB)}, candidate: []string{v2(true, smallA)}, want: "invalid; version apiVersion; schema spec.a", in: "example.com/v2"},
 		"and a webhook converts":    {today: []string{v1(true, aAndB)}, candidate: []string{v2(true, smallA)}, changes: []string{byWebhook}, want: "invalid; version apiVersion"},
 	} {

@@ -88,6 +88,8 @@ func (v validator) Validate(ctx context.Context, c *validators.Check) error {
 	}
 	hasSchema, err := judged.served()
 	if err == nil && hasSchema {
+		// A version that goes away validates no write, and its successor is judged in full.
+		judged.pass.onlyPrunes = judged.successor() != ""
 		err = judged.judgeAs(ctx, c.Kind.Version)
 	}
 	if err == nil && judged.upgrade != nil {
