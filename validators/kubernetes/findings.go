@@ -1,7 +1,7 @@
 package kubernetes
 
 import (
-	"cmp"
+	"errors"
 	"reflect"
 	"regexp"
 	"slices"
@@ -13,20 +13,32 @@ import (
 	"github.com/fieldgate/fieldgate/validators/internal/apiserver"
 )
 
-func (r *review) report(said answer) {
-	r.reportErrors(r.Check, said.errors)
+// report returns an error if the object was not validated, and only exempt rules say why.
+func (r *review) report(said answer) error {
+	anyErrorIs := func(test func(*validators.Rule) bool) bool {
+		return slices.ContainsFunc(said.errors, func(err *field.Error) bool { return test(ruleOfClass[apiserver.ClassOf(err)]) })
+	}
+	switch {
+	case !said.isPartial:
+		r.reportErrors(r.Check, said.errors)
+	case anyErrorIs(r.Applies):
+		r.reportErrors(r.Unwaivable(), said.errors)
+	default:
+		return errors.New("an exempt fault keeps the rest from being judged: " + r.locate().Fault(said.errors[0]).Message)
+	}
+	if said.lacksWarnings && !anyErrorIs(r.Enforces) {
+		r.Invalid(ruleWarning, nil, "the server's warnings are not known until the faults that are exempt, waived or ratcheted are mended")
+	}
 	for _, warning := range said.warnings {
 		r.StopIfLate()
 		fault := r.locate().Fault(r.asError(warning))
 		fault.Report(r.Check, ruleWarning)
 	}
+	return nil
 }
 
 func (r *review) reportErrors(view *validators.Check, errs field.ErrorList) {
-	// Those of a map come in any order, and a verdict has room for only so many.
-	slices.SortStableFunc(errs, func(a, b *field.Error) int {
-		return cmp.Or(strings.Compare(a.Field, b.Field), strings.Compare(badText(a), badText(b)))
-	})
+	apiserver.Sort(errs)
 	for _, err := range errs {
 		if rule := ruleOfClass[apiserver.ClassOf(err)]; view.Applies(rule) {
 			if meta := metaOf(r.submitted); err.Field == "metadata.name" && meta.Name == "" && meta.GenerateName != "" {
@@ -37,14 +49,9 @@ func (r *review) reportErrors(view *validators.Check, errs field.ErrorList) {
 	}
 }
 
-func badText(err *field.Error) string {
-	text, _ := err.BadValue.(string)
-	return text
-}
-
 func (r *review) locate() *apiserver.Locator {
 	if r.locator == nil {
-		r.locator = &apiserver.Locator{Type: reflect.TypeOf(r.submitted).Elem(), Value: treeOf(r.Object)}
+		r.locator = &apiserver.Locator{Type: reflect.TypeOf(r.submitted).Elem(), Value: r.treeOf(r.Object)}
 	}
 	return r.locator
 }

@@ -44,21 +44,16 @@ func (r *review) judge(ctx context.Context) (err error) {
 	}
 	object, err := r.server.toInternal(r.submitted)
 	if err != nil {
-		r.reportErrors(r.Unwaivable(), causesOf(err))
-		if !r.Applies(ruleInvalid) {
-			return fmt.Errorf("the object cannot be converted: %w", err)
-		}
-		return nil
+		return r.report(stoppedBy(err))
 	}
 	switch r.Operation {
 	case validators.Create:
-		r.judgeCreate(ctx, object)
+		return r.judgeCreate(ctx, object)
 	case validators.Stored:
-		r.judgeStored(ctx, object)
+		return r.judgeStored(ctx, object)
 	default:
 		return r.judgeUpdate(ctx, object)
 	}
-	return nil
 }
 
 func (r *review) prepareMetadata(ctx context.Context, object runtime.Object, old *metav1.ObjectMeta) validators.Metadata {
@@ -70,7 +65,7 @@ func (r *review) prepareMetadata(ctx context.Context, object runtime.Object, old
 	return r.PrepareMetadata(kind, metaOf(object), old)
 }
 
-func (r *review) judgeCreate(ctx context.Context, object runtime.Object) {
+func (r *review) judgeCreate(ctx context.Context, object runtime.Object) error {
 	meta := metaOf(object)
 	// Admission gets an object after the server has prepared it.
 	prepared, generation := !r.Manifest && meta.UID != "", meta.Generation
@@ -80,12 +75,12 @@ func (r *review) judgeCreate(ctx context.Context, object runtime.Object) {
 	if !prepared {
 		meta.UID = anyUID
 	}
-	r.report(r.server.create(ctx, object, prepared))
+	return r.report(r.server.create(ctx, object, prepared))
 }
 
 // judgeStored finds the errors that would stop any update of the object. What only a create
 // would be refused for is a fault that the server lets the object keep.
-func (r *review) judgeStored(ctx context.Context, object runtime.Object) {
+func (r *review) judgeStored(ctx context.Context, object runtime.Object) error {
 	meta := metaOf(object)
 	wasStored := meta.UID != ""
 	r.prepareMetadata(ctx, object, nil)
@@ -104,14 +99,21 @@ func (r *review) judgeStored(ctx context.Context, object runtime.Object) {
 	if !wasStored {
 		object, errs = anew, append(errs, created.errors...)
 	}
-	errs = append(errs, r.server.update(ctx, object.DeepCopyObject(), object, "").errors...)
-	r.report(answer{errs, created.warnings})
+	said := r.server.update(ctx, object.DeepCopyObject(), object, "")
+	said.errors, said.warnings, said.lacksWarnings = append(errs, without(said.errors, errs)...), created.warnings, created.lacksWarnings
+	said.isPartial = said.isPartial || created.isPartial && !wasStored
+	r.reportErrors(r.AsRatcheted(), without(created.errors, said.errors))
+	return r.report(said)
+}
 
-	refused := map[[2]string]bool{}
-	for _, err := range errs {
-		refused[[2]string{err.Field, badText(err)}] = true
+// without leaves out the errors about a value that one of the others is about.
+func without(errs, others field.ErrorList) field.ErrorList {
+	type value struct{ field, text string }
+	faulty := map[value]bool{}
+	for _, err := range others {
+		faulty[value{err.Field, apiserver.BadText(err)}] = true
 	}
-	r.reportErrors(r.AsRatcheted(), slices.DeleteFunc(created.errors, func(err *field.Error) bool { return refused[[2]string{err.Field, badText(err)}] }))
+	return slices.DeleteFunc(errs, func(err *field.Error) bool { return faulty[value{err.Field, apiserver.BadText(err)}] })
 }
 
 func (r *review) judgeUpdate(ctx context.Context, object runtime.Object) error {
@@ -120,11 +122,14 @@ func (r *review) judgeUpdate(ctx context.Context, object runtime.Object) error {
 		return fmt.Errorf("oldObject: %w", err)
 	}
 	metadata := r.prepareMetadata(ctx, object, metaOf(old))
-	if (r.Manifest || metadata.OldIsManifest) && r.SubResource == "" {
-		return r.judgeApply(ctx, object, old, metadata.OldIsManifest)
+	switch {
+	case r.SubResource == "" && metadata.OldIsManifest:
+		return r.judgeSecondApply(ctx, object, old)
+	case r.SubResource == "" && r.Manifest:
+		return r.judgeApply(ctx, object, old)
+	default:
+		return r.report(r.server.update(ctx, object, old, r.SubResource))
 	}
-	r.report(r.server.update(ctx, object, old, r.SubResource))
-	return nil
 }
 
 // oldObject may be in another version of the kind.

@@ -33,6 +33,9 @@ type server struct {
 type answer struct {
 	errors   field.ErrorList
 	warnings []string
+	// isPartial says that the errors kept the object from being validated, and lacksWarnings
+	// that they kept the warnings from being asked for.
+	isPartial, lacksWarnings bool
 }
 
 func metaOf(object runtime.Object) *metav1.ObjectMeta {
@@ -55,7 +58,7 @@ func (s server) create(ctx context.Context, object runtime.Object, prepared bool
 	ctx = asRequest(ctx, s.typed, metaOf(object).Namespace, "")
 	if service, is := object.(*core.Service); is {
 		if err := allocate(ctx, service, nil); err != nil {
-			return answer{errors: causesOf(err)}
+			return stoppedBy(err)
 		}
 	}
 	// A Pod's matchLabelKeys would be added to its selectors a second time, which is refused.
@@ -77,7 +80,7 @@ func (s server) update(ctx context.Context, object, old runtime.Object, subresou
 			break
 		}
 		if err := allocate(ctx, object.(*core.Service), old); err != nil {
-			return answer{errors: causesOf(err)}
+			return stoppedBy(err)
 		}
 	case *core.PersistentVolumeClaim:
 		persistentvolumeclaim.NormalizeDataSources(&old.Spec)
@@ -111,8 +114,9 @@ func answerOf(object runtime.Object, errs field.ErrorList, warnings func() []str
 	if said.errors = errs; len(errs) > 0 {
 		defer func() { _ = recover() }()
 	}
+	said.lacksWarnings = true
 	if len(errs) <= manyErrors && !slices.ContainsFunc(errs, isAboutAnAddress) {
-		said.warnings = warnings()
+		said.warnings, said.lacksWarnings = warnings(), false
 	}
 	return said
 }
@@ -121,6 +125,11 @@ func isAboutAnAddress(err *field.Error) bool {
 	return strings.Contains(err.Detail, "IP address") || strings.Contains(err.Detail, "CIDR")
 }
 
+// stoppedBy is the answer of a step that comes before validation.
+func stoppedBy(err error) answer { return answer{errors: causesOf(err), isPartial: true} }
+
+// causesOf keeps the values that the messages quote. Only a Service's addresses and ports,
+// and the selectors of retired versions, can fail before validation.
 func causesOf(err error) field.ErrorList {
 	var status *apierrors.StatusError
 	if !errors.As(err, &status) || !apierrors.IsInvalid(err) {

@@ -109,6 +109,8 @@ func TestVersionsAndKinds(t *testing.T) {
 		{"extensions/v1beta1 NetworkPolicy", "", "invalid; api-version apiVersion", "use networking.k8s.io/v1"},
 		{"autoscaling/v2beta1 HorizontalPodAutoscaler", "", "invalid; api-version apiVersion", "use autoscaling/v2"},
 		{"resource.k8s.io/v1beta1 DeviceClass", "1.38", "invalid; api-version apiVersion", "use resource.k8s.io/v1"},
+		{"resource.k8s.io/v1alpha1 ResourceClaim", "", "invalid; api-version apiVersion", "removed in Kubernetes 1.27; use resource.k8s.io/v1"},
+		{"resource.k8s.io/v1alpha2 ResourceClaimParameters", "1.30", "unchecked", "removed in 1.31"},
 		{"v1 Endpoints", "", "valid; deprecated-version apiVersion", "EndpointSlice"},
 		{"apps/v2 Deployment", "", "invalid; api-version apiVersion", "use apps/v1"},
 		{"apps/v2 Deployment", "1.40", "unchecked", "apps/v2"},
@@ -167,7 +169,10 @@ func TestAManifestIsJudgedAsApplyWouldLeaveIt(t *testing.T) {
 		{"Pod/spread", stored + "spec.nodeName: node\nspec.tolerations[1]: {key: node.kubernetes.io/not-ready, operator: Exists}", "", "valid"},
 		{"ReplicaSet", stored + "spec.template.spec.containers: [{name: proxy, image: p}, {name: worker, image: w}]",
 			"spec.template.spec.containers[0].imagePullPolicy: Often", "invalid; unsupported spec.template.spec.containers[0].imagePullPolicy"},
-		{"ReplicaSet", "spec.selector.matchLabels.app: wroker", "", "valid"},
+		{"ReplicaSet", "spec.selector.matchLabels.app: wroker", "", "valid; immutable spec.selector"},
+		{"Job", "spec.template.spec.restartPolicy: Always", "", "valid"},
+		{"Job", "spec.backoffLimit: -1", "spec.template.spec.containers[0].image: other", "valid; immutable spec.template"},
+		{"Job", "spec.backoffLimit: -1", "", "valid"},
 		{"ReplicaSet", "metadata.name: Worker", "metadata.name: Worker", "invalid; old invalid metadata.name; old warning metadata.name"},
 		{"StatefulSet", "", "spec.template.spec.volumes: [{name: data, emptyDir: {}}, {name: Cache}]", "invalid; invalid spec.template.spec.volumes[1].name"},
 		{"Job", "", "colour: {a: b}", "invalid; unknown-field colour"},
@@ -194,6 +199,26 @@ func TestStoredObjects(t *testing.T) {
 		got, want := strings.Split(outcome(verdict), "; "), strings.Split(test.want, "; ")
 		if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
 			t.Errorf("%s with %s: want %s, got %s", test.sample, test.change, test.want, outcome(verdict))
+		}
+	}
+}
+
+func TestAnExcusedFaultHidesNothingSilently(t *testing.T) {
+	set, samples := ruletest.Set(t, validator), builtintest.Samples(t)
+	const exempt, waived = `{"exempt": ["kubernetes/invalid"]}`, `{"waivers": [{"rule": "kubernetes/*", "field": "spec", "reason": "later"}]}`
+	manyErrors := "spec.containers[0].env: [" + strings.Repeat("{name: a=b},", 201) + "]"
+	for _, test := range []struct{ sample, change, parameters, want string }{
+		// The server validates no Service whose addresses it cannot allocate.
+		{"Service", "spec.clusterIP: none", exempt, "unchecked"},
+		{"Service", "spec.clusterIP: none", waived, "invalid; invalid spec.clusterIP"},
+		{"Pod/spread", manyErrors, exempt, "valid; warning "},
+		{"Pod/spread", manyErrors, waived, "valid; warning "},
+	} {
+		for _, operation := range []validators.Operation{validators.Create, validators.Stored} {
+			object := ruletest.JSON(t, sampleOf(t, samples, test.sample), test.change)
+			if got := outcome(set.Review(t.Context(), validators.Review{Operation: operation, Object: object, Parameters: []byte(test.parameters)})); got != test.want {
+				t.Errorf("%q of %.40s with %s: want %q, got %q", operation, test.change, test.parameters, test.want, got)
+			}
 		}
 	}
 }

@@ -3,6 +3,7 @@ package apiserver
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -74,6 +75,20 @@ func ClassOf(err *field.Error) Class {
 	default:
 		return Invalid
 	}
+}
+
+// BadText is the text that an error objects to, if any. It may be secret.
+func BadText(err *field.Error) string { return textOf(err.BadValue) }
+
+// Sort orders errors, since Kubernetes finds those of a map in any order, and a verdict
+// has room for only so many.
+func Sort(errs field.ErrorList) {
+	slices.SortStableFunc(errs, func(a, b *field.Error) int {
+		if a.Field != b.Field {
+			return strings.Compare(a.Field, b.Field)
+		}
+		return cmp.Or(strings.Compare(BadText(a), BadText(b)), strings.Compare(a.Detail, b.Detail))
+	})
 }
 
 // ownWords is the start of a detail, before it quotes anything of the object's.

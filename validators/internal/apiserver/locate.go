@@ -31,7 +31,7 @@ type Locator struct {
 // Fault places an error whose path starts at Value: pass Kubernetes a nil path. Of a path
 // that leads nowhere it keeps what is real, and starts the message with the rest.
 func (l *Locator) Fault(err *field.Error) Fault {
-	badText := textOf(err.BadValue)
+	badText := BadText(err)
 	at := place{path: l.Root, t: l.Type, value: l.Value, merged: l.Merged}
 	rest := strings.TrimPrefix(strings.TrimPrefix(err.Field, "<nil>"), ".")
 	for rest != "" {
