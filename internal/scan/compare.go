@@ -14,6 +14,7 @@ const (
 	crdValidator     = "customresource"
 	ruleVersion      = crdValidator + "/version"
 	ruleUnknownField = crdValidator + "/unknown-field"
+	podRules         = crdValidator + "/pod-"
 )
 
 // Migration says what an object needs whose version goes away.
@@ -73,7 +74,10 @@ func (r *Result) migration() Migration {
 	}
 }
 
-func isNewByCRD(f Finding) bool { return f.New && strings.HasPrefix(f.Rule, crdValidator+"/") }
+// isNewByCRD leaves out the faults of embedded Pods, for which the API server refuses no write.
+func isNewByCRD(f Finding) bool {
+	return f.New && strings.HasPrefix(f.Rule, crdValidator+"/") && !strings.HasPrefix(f.Rule, podRules)
+}
 
 // tryUpdate tells of each error that a CRD brings whether the API server would refuse
 // the smallest of updates for it, which adds an annotation.

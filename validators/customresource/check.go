@@ -25,6 +25,8 @@ type check struct {
 	write       validators.Metadata
 	// changes tells which values an update leaves as they were.
 	changes *common.CorrelatedObject
+	// compared has the maps and lists among them whose answer is known.
+	compared map[*common.CorrelatedObject]bool
 	// rounded says that Gatekeeper has lost the last digits of the huge integers.
 	rounded bool
 
@@ -63,7 +65,7 @@ func (c *check) judge(ctx context.Context) error {
 	c.StopIfLate()
 	c.rounded = len(c.Rounded()) > 0
 	if c.old != nil {
-		c.changes = common.NewCorrelatedObject(c.object.fields, c.old.fields, c.schema)
+		c.changes, c.compared = common.NewCorrelatedObject(c.object.fields, c.old.fields, c.schema), map[*common.CorrelatedObject]bool{}
 	}
 	c.metadata()
 	c.finalizerNames()

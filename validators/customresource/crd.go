@@ -3,8 +3,8 @@ package customresource
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
-	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -14,7 +14,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
+	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/apiserver"
 )
 
 // exampleCRD is the installed CRD in the examples of the rules on CRDs themselves.
@@ -172,13 +174,22 @@ func judgeCandidate(ctx context.Context, c *validators.Check) error {
 	} else {
 		refusals = crdvalidation.ValidateCustomResourceDefinition(ctx, planned)
 	}
+	reportRefusals(c, refusals, isExport)
+	return nil
+}
+
+func reportRefusals(c *validators.Check, refusals field.ErrorList, isExport bool) {
+	if len(refusals) == 0 {
+		return
+	}
+	submitted, _ := jsonscan.Tree(c.Object, c.StopIfLate) // A number that fails is left out.
+	locator := apiserver.Locator{Type: reflect.TypeFor[apiextensionsv1.CustomResourceDefinition](), Value: submitted}
 	for _, refusal := range refusals {
 		// The status is the server's own making.
-		if at := writtenPath(refusal.Field); !fieldpath.Within(at, "status") && (!isExport || !fieldpath.Within(at, "spec.conversion.webhook")) {
-			c.ReportErrors(ruleDefinition, &field.Error{Type: refusal.Type, Field: at, Detail: refusal.Detail})
+		if !fieldpath.Within(refusal.Field, "status") && (!isExport || !fieldpath.Within(refusal.Field, "spec.conversion")) {
+			locator.Fault(refusal).Report(c, ruleDefinition)
 		}
 	}
-	return nil
 }
 
 // asServerHolds fills in defaults, the storage version among the stored ones included.
@@ -203,26 +214,4 @@ func storedVersions(c *validators.Check, planned, current *apiextensions.CustomR
 			reportUnservedStored(c.AsPreexisting(), i, name)
 		}
 	}
-}
-
-// writtenPaths lead from the server's internal form, which holds once what all versions
-// have in common, to the fields that a file has.
-var writtenPaths = map[string]string{
-	"spec.version":                             "spec.versions[0].name",
-	"spec.validation":                          "spec.versions[0].schema",
-	"spec.subresources":                        "spec.versions[0].subresources",
-	"spec.additionalPrinterColumns":            "spec.versions[0].additionalPrinterColumns",
-	"spec.selectableFields":                    "spec.versions[0].selectableFields",
-	"spec.conversion.webhookClientConfig":      "spec.conversion.webhook.clientConfig",
-	"spec.conversion.conversionReviewVersions": "spec.conversion.webhook.conversionReviewVersions",
-}
-
-func writtenPath(internal string) string {
-	for from, to := range writtenPaths {
-		if fieldpath.Within(internal, from) {
-			internal = to + internal[len(from):]
-			break
-		}
-	}
-	return strings.Replace(internal, "].JSONPath", "].jsonPath", 1)
 }

@@ -32,8 +32,10 @@ type definition struct {
 	accepted bool
 	// deniedItsNames says that the server has not given it its kind, which another CRD may have.
 	deniedItsNames bool
+	// storedVersions are those in which the server may hold objects.
+	storedVersions []string
 	spec           packed
-	// digest covers all that verdicts depend on.
+	// digest covers all that a compiled schema depends on.
 	digest  [sha256.Size]byte
 	outline func() (*outline, error)
 }
@@ -113,6 +115,7 @@ func readDefinition(document []byte) (*definition, error) {
 			AcceptedNames struct {
 				Kind string `json:"kind"`
 			} `json:"acceptedNames"`
+			StoredVersions []string `json:"storedVersions"`
 		} `json:"status"`
 	}
 	if err := decodeWhatFits(document, &crd); err != nil {
@@ -140,6 +143,7 @@ func readDefinition(document []byte) (*definition, error) {
 		approval:       crd.Metadata.Annotations.Approval,
 		accepted:       crd.Metadata.UID != "",
 		deniedItsNames: crd.Metadata.UID != "" && crd.Status.AcceptedNames.Kind != kind.Kind,
+		storedVersions: crd.Status.StoredVersions,
 		spec:           pack(crd.Spec),
 	}
 	d.digest = sha256.Sum256(fmt.Appendf(crd.Spec, "%q%q%q%t", d.name, d.apiVersion, d.approval, d.accepted))

@@ -1,9 +1,10 @@
 package customresource
 
 import (
-	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/cel/common"
+
+	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
 )
 
 // place is what a trail leads to in the submitted object and in the old one. Steps keep
@@ -24,7 +25,7 @@ func (c *check) placeOf(at trail) *place {
 	if len(at) == 0 {
 		if c.root == nil {
 			c.root = &place{changes: c.changes, isPaired: c.changes != nil}
-			_ = utiljson.Unmarshal(c.Object, &c.root.submitted) // It was decoded before.
+			c.root.submitted, _ = jsonscan.Tree(c.Object, c.StopIfLate) // It was decoded before.
 		}
 		return c.root
 	}
@@ -67,5 +68,28 @@ func (c *check) ratchets(at trail, top int) bool {
 	if len(at) > top && (at[top].key == "kind" || at[top].key == "apiVersion") {
 		at = at[:top]
 	}
-	return c.old != nil && c.placeOf(at).changes.CachedDeepEqual()
+	return c.old != nil && c.isUnchanged(c.placeOf(at).changes)
+}
+
+// isUnchanged is the library's CachedDeepEqual, which cannot be stopped. So the members of
+// a large value are compared first, one at a time, and the library remembers the answers.
+func (c *check) isUnchanged(value *common.CorrelatedObject) bool {
+	c.StopIfLate()
+	if value == nil || c.compared[value] {
+		return value.CachedDeepEqual()
+	}
+	members, _ := value.Value.(map[string]any)
+	items, _ := value.Value.([]any)
+	for key := range members {
+		if !c.isUnchanged(value.Key(key)) {
+			break
+		}
+	}
+	for i := 0; i < len(items) && c.isUnchanged(value.Index(i)); {
+		i++
+	}
+	if len(members)+len(items) > 0 {
+		c.compared[value] = true
+	}
+	return value.CachedDeepEqual()
 }

@@ -43,14 +43,7 @@ func (f *podFragment) validate() (field.ErrorList, error) {
 		return nil, err
 	}
 	podutil.DropDisabledPodFields(&pod, nil)
-	errs := corevalidation.ValidatePodCreate(&pod, podutil.GetValidationOptionsFromPodSpecAndMeta(&pod.Spec, nil, &pod.ObjectMeta, nil))
-	for _, err := range errs {
-		// Kubernetes judges the overhead as if it were a container's limits.
-		if resource, isOverhead := strings.CutPrefix(err.Field, "spec.overhead.limits"); isOverhead {
-			err.Field = "spec.overhead" + resource
-		}
-	}
-	return errs, nil
+	return corevalidation.ValidatePodCreate(&pod, podutil.GetValidationOptionsFromPodSpecAndMeta(&pod.Spec, nil, &pod.ObjectMeta, nil)), nil
 }
 
 // podFault is a fault that the Pod would have if its controller added nothing.

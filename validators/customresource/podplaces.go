@@ -74,7 +74,7 @@ func (c *check) listedPodPaths() (paths []podPath, skip bool, _ error) {
 		case c.spec.PreserveUnknownFields || c.schema.allows(path):
 			paths = append(paths, path)
 		default:
-			c.Clause(setting.Path).Invalid(rulePodPlace, nil, "podTemplates names %s, where version %s of %s allows no Pod", setting.Path, c.Kind.Version, c.crd)
+			c.Clause(setting.Path).Invalid(rulePodPlace, nil, "podTemplates names %s, where version %s of %s allows no Pod", setting.Path, c.version.Name, c.crd)
 		}
 	}
 	return paths, skip, nil

@@ -1,7 +1,6 @@
 package customresource
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -25,7 +24,7 @@ const maxPodPathBytes = 2 << 10
 // CRD has already refused.
 func (c *check) pods(ctx context.Context) error {
 	// A status write cannot change them, and they are the same in a candidate's other versions.
-	if c.WritesStatus() || c.pass.version != "" || !slices.ContainsFunc(podRules, c.Applies) {
+	if c.WritesStatus() || c.pass.version != "" && !c.pass.replacesOwn || !slices.ContainsFunc(podRules, c.Applies) {
 		return nil
 	}
 	listed, skip, err := c.listedPodPaths()
@@ -128,13 +127,7 @@ func (c *check) judgePod(ctx context.Context, pod *embeddedPod) error {
 	if err != nil {
 		return err
 	}
-	// Kubernetes finds the faults of a map in no fixed order.
-	slices.SortFunc(errs, func(a, b *field.Error) int {
-		if a.Field != b.Field {
-			return strings.Compare(a.Field, b.Field)
-		}
-		return cmp.Or(strings.Compare(a.Detail, b.Detail), strings.Compare(badText(a), badText(b)))
-	})
+	apiserver.Sort(errs)
 	if errs = withMisfits(errs, misfits); len(errs) > 0 {
 		c.reportPod(pod, errs)
 	}
@@ -169,7 +162,7 @@ func (c *check) reportPod(pod *embeddedPod, errs field.ErrorList) {
 		f := locator.Fault(&field.Error{Type: err.Type, Field: rest, BadValue: err.BadValue, Detail: err.Detail, Origin: err.Origin})
 		path := f.Field.String()
 		within := part + strings.TrimPrefix(path, locator.Root.String())
-		switch fault := (podFault{Fault: f, path: within, pod: written, badText: badText(err)}); {
+		switch fault := (podFault{Fault: f, path: within, pod: written, badText: apiserver.BadText(err)}); {
 		case c.refused.has(path) || f.Entry != "" && c.refused.has(f.Field.Key(f.Entry).String()):
 		case fault.mayBeCompleted():
 		case fault.hasPlaceholder():
@@ -179,11 +172,4 @@ func (c *check) reportPod(pod *embeddedPod, errs field.ErrorList) {
 			f.Report(c.Check, podRuleOf(within))
 		}
 	}
-}
-
-func badText(err *field.Error) string {
-	if value := reflect.Indirect(reflect.ValueOf(err.BadValue)); value.Kind() == reflect.String {
-		return value.String()
-	}
-	return ""
 }

@@ -10,10 +10,10 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fieldgate/fieldgate/internal/object/decode"
+	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
@@ -54,24 +54,25 @@ type reader struct {
 }
 
 func (r *reader) read(document []byte) (*resource, error) {
-	var fields map[string]any
-	if err := utiljson.Unmarshal(document, &fields); err != nil {
+	tree, err := jsonscan.Tree(document, r.StopIfLate)
+	if err != nil {
 		return nil, err
 	}
-	r.StopIfLate()
+	fields, _ := tree.(map[string]any)
 	meta := r.objectMeta(fields["metadata"], nil)
 	if !r.spec.PreserveUnknownFields {
 		// The library's own paths are ambiguous and costly, and say nothing of the names that were possible.
 		members := countMembers(fields)
 		pruning.Prune(fields, r.schema.Structural, true)
+		r.StopIfLate()
 		if r.reports && countMembers(fields) < members {
-			var submitted any
-			r.err = utiljson.Unmarshal(document, &submitted)
+			submitted, _ := jsonscan.Tree(document, r.StopIfLate) // It was decoded before.
 			r.reportPruned(r.schema, submitted, fields, newTrail(), nil)
 		}
 		defaulting.PruneNonNullableNullsWithoutDefaults(fields, r.schema.Structural)
 	}
 	r.coerceEmbedded(r.schema, fields, newTrail())
+	r.StopIfLate()
 	defaulting.Default(fields, r.schema.Structural)
 	return &resource{fields: fields, meta: meta}, r.err
 }

@@ -2,14 +2,13 @@ package customresource
 
 import (
 	"context"
-	"slices"
 
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apimachinery/pkg/version"
 
+	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
 	"github.com/fieldgate/fieldgate/internal/text/suggest"
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -19,7 +18,7 @@ import (
 // apiVersion and pruning it.
 type upgrade struct {
 	ctx    context.Context
-	object []byte
+	review *validators.Check
 	today  choice
 	// spec is today's, and empty if no usable CRD is installed.
 	spec *outline
@@ -37,13 +36,16 @@ type pass struct {
 	onlyPrunes bool
 	// replacesOwn says that there was no pass in the object's own version.
 	replacesOwn bool
-	// isSilent is for today's CRD, whose faults are not the candidate's doing.
-	isSilent bool
+	// isInUse says that the object is written in this version today, so the faults that it
+	// has there already are not the candidate's doing. A silent pass by today's CRD finds them.
+	isInUse, isSilent bool
+	// role says in a message why the version matters.
+	role string
 }
 
 func newUpgrade(ctx context.Context, c *validators.Check, today choice) *upgrade {
 	const roomForFaults = 4 << 20
-	u := &upgrade{ctx: ctx, object: c.Object, today: today, spec: &outline{}, kept: map[string]any{}, told: map[faultKey]bool{}, room: roomForFaults}
+	u := &upgrade{ctx: ctx, review: c, today: today, spec: &outline{}, kept: map[string]any{}, told: map[faultKey]bool{}, room: roomForFaults}
 	if today.definition != nil {
 		if spec, err := today.outline(); err == nil {
 			u.spec = spec
@@ -55,7 +57,7 @@ func newUpgrade(ctx context.Context, c *validators.Check, today choice) *upgrade
 // successor is the version that takes over from one that a candidate does not serve.
 // It is empty if the object cannot be judged in any.
 func (c *check) successor() (name string) {
-	if c.upgrade == nil || c.spec.hasWebhook() || c.spec.serves(c.Kind.Version) {
+	if c.upgrade == nil || c.SubResource != "" || c.spec.hasWebhook() || c.spec.serves(c.Kind.Version) {
 		return ""
 	}
 	if c.spec.serves(c.spec.storage()) {
@@ -69,36 +71,58 @@ func (c *check) successor() (name string) {
 	return name
 }
 
-func (c *check) judgeInOtherVersions(ctx context.Context) error {
+// otherPasses lists the versions that bear on the object after the change. Of two passes
+// in one version, the first counts.
+func (c *check) otherPasses(writers []writer) []pass {
+	today, storage := c.upgrade.spec, c.spec.storage()
+	passes := []pass{
+		{version: c.successor(), replacesOwn: true},
+		// No write is validated by a version that is not served.
+		{version: storage, onlyPrunes: !c.spec.serves(storage), isInUse: storage == today.storage()},
+	}
+	if today.hasWebhook() || c.upgrade.today.definition == nil {
+		return passes
+	}
+	for _, w := range writers {
+		if version := w.version(c.Kind.Group); today.serves(version) && c.spec.serves(version) {
+			passes = append(passes, pass{version: version, isInUse: true, role: ", in which a client writes this object,"})
+		}
+	}
+	if c.Operation == validators.Stored {
+		// The server also prunes an object as it reads it, by the version that it lies in.
+		passes = append(passes, pass{version: today.storage(), onlyPrunes: true, role: ", in which this object is stored,"})
+		for _, version := range c.upgrade.today.storedVersions {
+			passes = append(passes, pass{version: version, onlyPrunes: true, role: ", in which this object may lie until a storage version migration,"})
+		}
+	}
+	return passes
+}
+
+func (c *check) judgeInOtherVersions(ctx context.Context, writers []writer) error {
 	if c.spec.hasWebhook() || c.SubResource != "" {
 		return nil
 	}
-	successor, storage, storageToday := c.successor(), c.spec.storage(), c.upgrade.spec.storage()
-	passes := []pass{
-		{version: successor, replacesOwn: c.schema == nil},
-		// No write is validated by a version that is not served.
-		{version: storage, onlyPrunes: !c.spec.serves(storage)},
-	}
-	if c.Operation == validators.Stored && !c.upgrade.spec.hasWebhook() {
-		// The server also prunes an object as it reads it, by the version that it lies in.
-		passes = append(passes, pass{version: storageToday, onlyPrunes: true})
-	}
-	done := []string{c.Kind.Version}
-	for _, p := range passes {
-		if c.spec.version(p.version) == nil || slices.Contains(done, p.version) {
+	// first is the pass by whose schema list items are known.
+	first, done := c, map[string]bool{c.Kind.Version: c.schema != nil}
+	for _, p := range c.otherPasses(writers) {
+		if c.spec.version(p.version) == nil || done[p.version] {
 			continue
 		}
-		done = append(done, p.version)
-		if p.version == storageToday && p.version != successor && !p.onlyPrunes {
+		done[p.version] = true
+		if p.isInUse && !p.onlyPrunes {
 			// If today's CRD cannot be used, every fault is the candidate's.
 			_ = c.another(c.upgrade.today, c.upgrade.spec, pass{version: p.version, isSilent: true}).judgeAs(ctx, p.version)
 		}
-		if err := c.another(c.crd, c.spec, p).judgeAs(ctx, p.version); err != nil {
+		other := c.another(c.crd, c.spec, p)
+		if err := other.judgeAs(ctx, p.version); err != nil {
 			return err
 		}
+		if first.schema == nil {
+			first = other
+		}
 	}
-	if c.schema != nil {
-		c.MatchListsBy(c.listKeys)
+	if first.schema != nil {
+		c.MatchListsBy(first.listKeys)
 	}
 	return nil
 }
@@ -115,6 +139,8 @@ type faultKey struct {
 	rule              *validators.Rule
 	kind              field.ErrorType
 	at, entry, clause string
+	// excusedIn is the version of a silent pass.
+	excusedIn string
 }
 
 // isUntold says whether to report a fault: one that several versions have is told once.
@@ -124,10 +150,18 @@ func (c *check) isUntold(f fault) bool {
 		return !c.pass.isSilent
 	}
 	const bytesPerKey = 128
-	key := faultKey{f.rule, f.kind, f.at.path().String(), f.entry, f.clause}
-	wasTold := u.told[key]
-	u.told[key], u.room = true, u.room-len(key.at)-bytesPerKey
-	return c.pass.version == "" || !wasTold && !c.pass.isSilent
+	key := faultKey{rule: f.rule, kind: f.kind, at: f.at.path().String(), entry: f.entry, clause: f.clause}
+	excused := key
+	excused.excusedIn, u.room = c.pass.version, u.room-len(key.at)-bytesPerKey
+	switch {
+	case c.pass.isSilent:
+		u.told[excused] = true
+		return false
+	case c.pass.version != "" && (u.told[key] || u.told[excused]):
+		return false
+	}
+	u.told[key] = true
+	return true
 }
 
 // pruned reports a field that this pass's version does not have.
@@ -145,8 +179,8 @@ func (c *check) lost(at trail) {
 	if !c.isUntold(fault{at: at}) {
 		return
 	}
-	view, role := c.Check, ""
-	if c.pass.version != "" {
+	view, role := c.Check, c.pass.role
+	if c.version.Name != c.Kind.Version {
 		view = c.InVersion(c.apiVersion(c.pass.version))
 	}
 	if c.version.Storage && len(c.spec.Versions) > 1 {
@@ -159,11 +193,16 @@ func (c *check) lost(at trail) {
 // versionToCompare is the version of today's CRD that a field must have been in, to be
 // lost in this pass. What is stored today is what today's storage version keeps.
 func (c *check) versionToCompare() string {
-	today := c.upgrade.spec
-	if (c.version.Storage || c.version.Name == today.storage()) && !today.hasWebhook() && !c.spec.hasWebhook() {
+	switch today := c.upgrade.spec; {
+	case today.hasWebhook() || c.spec.hasWebhook():
+		return c.Kind.Version
+	case c.version.Storage:
 		return today.storage()
+	case c.pass.replacesOwn && c.version.Name != today.storage():
+		return c.Kind.Version
+	default:
+		return c.version.Name
 	}
-	return c.Kind.Version
 }
 
 // schemaToday is nil if the version is new, or does not compile.
@@ -183,7 +222,7 @@ func (u *upgrade) schemaToday(version string) *node {
 func (u *upgrade) keepsToday(version string, at trail) bool {
 	value, known := u.kept[version]
 	if !known {
-		_ = utiljson.Unmarshal(u.object, &value) // It was decoded before.
+		value, _ = jsonscan.Tree(u.review.Object, u.review.StopIfLate) // It was decoded before.
 		if schema := u.schemaToday(version); schema != nil && !u.spec.PreserveUnknownFields {
 			pruning.Prune(value, schema.Structural, true)
 		}

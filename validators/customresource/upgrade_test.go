@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/fieldgate/fieldgate/internal/testkit/crtest"
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -75,6 +76,50 @@ func TestWhatACandidateDoesToAStoredObject(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTheOtherVersionsThatAStoredObjectIsIn(t *testing.T) {
+	own := inVersion("v1", true, true, aAndB)
+	old := func(properties string) string { return inVersion("v1beta1", true, false, properties) }
+	const written, lying = "metadata.managedFields: [{manager: flux, apiVersion: example.com/v1beta1}]", "status.storedVersions: [v1beta1, v1]"
+	for name, test := range map[string]struct{ today, candidate, crd, object, want, says string }{
+		"nobody uses it":               {today: aAndB, candidate: justA, want: "valid"},
+		"a client's is tighter":        {today: aAndB, candidate: smallA, object: written, want: "invalid; schema spec.a", says: "as v1beta1"},
+		"a client's is tighter today":  {today: smallA, candidate: smallA, object: written, want: "valid"},
+		"a client's is pruned":         {today: aAndB, candidate: justA, object: written, want: "invalid; unknown-field spec.b", says: "a client writes"},
+		"a client's is pruned today":   {today: justA, candidate: justA, object: written, want: "valid"},
+		"a stored one is pruned":       {today: aAndB, candidate: justA, crd: lying, want: "invalid; unknown-field spec.b", says: "storage version migration"},
+		"a stored one is pruned today": {today: justA, candidate: justA, crd: lying, want: "valid"},
+		"a stored one is tighter":      {today: aAndB, candidate: smallA, crd: lying, want: "valid"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			today, candidate := versioned(t, []string{test.crd}, own, old(test.today)), versioned(t, nil, own, old(test.candidate))
+			judge := judgeWith(t, New(catalogOf(t, today), catalogOf(t, candidate)))
+			expect(t, judge(planned(stored(thing(t, "spec: {a: 2, b: 3}", test.object)))), test.want, test.says)
+		})
+	}
+}
+
+func TestAnOldFaultInOneVersionHidesNoNewOneInAnother(t *testing.T) {
+	crd := func(inBeta string) *Catalog {
+		return catalogOf(t, versioned(t, nil, inVersion("v1", true, false, aAndB), inVersion("v2", true, true, smallA), inVersion("v1beta1", true, false, inBeta)))
+	}
+	object := thing(t, "spec: {a: 2}", "metadata.managedFields: [{apiVersion: example.com/v1beta1}]")
+	expect(t, judgeWith(t, New(crd(aAndB), crd(smallA)))(planned(stored(object))), "invalid; schema spec.a", "as v1beta1")
+}
+
+func TestAVersionThatGoesMayKeepAStubOfItsSchema(t *testing.T) {
+	today, candidate := versioned(t, nil, inVersion("v1", true, true, aAndB)), versioned(t, nil, inVersion("v1", false, false, justA), inVersion("v2", true, true, aAndB))
+	judge, object := judgeWith(t, New(catalogOf(t, today), catalogOf(t, candidate))), thing(t, "spec: {a: 2, b: 3}")
+	expect(t, judge(planned(manifest(create(object)))), "invalid; version apiVersion")
+	expect(t, judge(planned(manifest(update(object, object)))), "invalid; version apiVersion old")
+	expect(t, judge(planned(stored(object))), "invalid; version apiVersion; unknown-field spec.b", "in which this object is stored")
+}
+
+func TestPodsAreJudgedInTheVersionThatTakesOver(t *testing.T) {
+	today, candidate := ruletest.JSON(t, crtest.JobSetCRD), ruletest.JSON(t, crtest.JobSetCRD, "spec.versions[0].name: v9")
+	verdict := judgeWith(t, New(catalogOf(t, today), catalogOf(t, candidate)))(planned(stored(jobSet(t, "{hostname: A}"))))
+	expect(t, verdict, inPod("invalid; version apiVersion; pod-spec @.hostname"))
 }
 
 func TestAdmissionByACandidateJudgesTheWriteAlone(t *testing.T) {

@@ -83,17 +83,18 @@ func (v validator) Validate(ctx context.Context, c *validators.Check) error {
 	if crd.candidate && (c.Planned || c.Operation == validators.Stored) {
 		judged.upgrade = newUpgrade(ctx, c, choice{definition: crd.replaces, schemas: v.installedSchemas})
 	}
-	if err := judged.writers(); err != nil {
+	writers, err := judged.writers()
+	if err != nil {
 		return err
 	}
+	judged.retiredWriters(writers)
 	hasSchema, err := judged.served()
-	if err == nil && hasSchema {
-		// A version that goes away validates no write, and its successor is judged in full.
-		judged.pass.onlyPrunes = judged.successor() != ""
+	// A version that goes away validates no write, and its successor is judged instead.
+	if err == nil && hasSchema && judged.successor() == "" {
 		err = judged.judgeAs(ctx, c.Kind.Version)
 	}
 	if err == nil && judged.upgrade != nil {
-		err = judged.judgeInOtherVersions(ctx)
+		err = judged.judgeInOtherVersions(ctx, writers)
 	}
 	return err
 }
