@@ -112,6 +112,27 @@ func TestATuningParameterIsNoPlannedChange(t *testing.T) {
 	}
 }
 
+func TestARemovalBeforeTheDefaultClusterVersionIsNoOldFault(t *testing.T) {
+	const removedIn25 = "{apiVersion: policy/v1beta1, kind: PodDisruptionBudget, metadata: {name: a}}"
+	runCommand(t, removedIn25, "check", "-", "--set", "clusterVersion=1.25", "--fail-on", "new").wantText(t, 1, "use policy/v1")
+	if outcome := runCommand(t, removedIn25, "check", "-", "--set", "clusterVersion=1.24"); strings.Contains(outcome.stdout, "fixed") {
+		t.Error(outcome.stdout)
+	}
+}
+
+func TestARefusedCandidateIsNeverCalledAccepted(t *testing.T) {
+	today := crateCRD("", crateVersion(storedV1, crateToday))
+	inFolder(t, map[string]string{
+		"crd.yaml": today, "next.yaml": strings.Replace(today, "Namespaced", "Cluster", 1),
+		"waivers.yaml": "{version: 1, waivers: [{rule: customresource/definition, reason: it is made anew}]}",
+	})
+	run := func(flags string) commandOutcome {
+		return runCommand(t, "", strings.Fields("check crd.yaml --candidate next.yaml "+flags)...)
+	}
+	run("--waivers waivers.yaml").wantText(t, 0, "the API server would refuse it")
+	run("--validator kubernetes").wantText(t, 0, "were not judged, because of --validator kubernetes")
+}
+
 func TestANamespaceThatDoesNotExistIsMisuse(t *testing.T) {
 	c := bakery(t, 100)
 	c.serve(t, "v1", "Namespace", "namespaces", "metadata: {name: shop}")

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -144,7 +145,11 @@ func (c *Candidates) StorageVersions() map[schema.GroupKind]string {
 // ReviewCandidates judges each candidate CRD as an update of the installed one, and adds
 // the results of those that have something to tell.
 func (j Judge) ReviewCandidates(ctx context.Context, c *Candidates, results *Results) error {
-	if len(c.byName) == 0 || j.Validator != "" && j.Validator != crdValidator {
+	if len(c.byName) == 0 {
+		return nil
+	}
+	if j.Validator != "" && j.Validator != crdValidator {
+		results.Note("the candidate CRDs and what they do were not judged, because of --validator %s", j.Validator)
 		return nil
 	}
 	j.Validator = crdValidator
@@ -167,7 +172,7 @@ func (j Judge) ReviewCandidates(ctx context.Context, c *Candidates, results *Res
 			}
 		}
 		result.NewlyInvalid = result.Result == validators.Invalid
-		results.Plan.addCandidate(one.Name, c.byName[one.Name].planned, result.Result)
+		results.Plan.addCandidate(one.Name, c.byName[one.Name].planned, serversVerdict(result))
 		if result.Result == validators.Unchecked || len(result.Errors)+len(result.Warnings)+len(result.Waived) > 0 {
 			if err := results.AddCandidate(result); err != nil {
 				return err
@@ -178,6 +183,14 @@ func (j Judge) ReviewCandidates(ctx context.Context, c *Candidates, results *Res
 		results.Note("no candidate CRD has the name of an installed one that was read, so each was judged as a new CRD")
 	}
 	return context.Cause(ctx)
+}
+
+// serversVerdict leaves the waivers aside, of which the API server knows nothing.
+func serversVerdict(r Result) validators.Result {
+	if slices.ContainsFunc(r.Waived, func(f Finding) bool { return f.Severity == validators.SeverityError }) {
+		return validators.Invalid
+	}
+	return r.Result
 }
 
 func (j Judge) reviewCandidate(ctx context.Context, c *Candidates, d *input.Document) Result {

@@ -41,11 +41,20 @@ func (r *review) reportErrors(view *validators.Check, errs field.ErrorList) {
 	apiserver.Sort(errs)
 	for _, err := range errs {
 		if rule := ruleOfClass[apiserver.ClassOf(err)]; view.Applies(rule) {
-			if meta := metaOf(r.submitted); err.Field == "metadata.name" && meta.Name == "" && meta.GenerateName != "" {
-				err.Field = "metadata.generateName"
-			}
+			r.clarify(err)
 			r.locate().Fault(err).Report(view, rule)
 		}
+	}
+}
+
+// clarify changes what would send a user to the wrong place.
+func (r *review) clarify(err *field.Error) {
+	switch meta := metaOf(r.submitted); {
+	case err.Field == "metadata.name" && meta.Name == "" && meta.GenerateName != "":
+		err.Field = "metadata.generateName"
+	case strings.HasPrefix(err.Field, "status.storedVersions"):
+		// Kubernetes' documentation and API have the longer name.
+		err.Detail = strings.Replace(err.Detail, "storage migration", "storage version migration", 1)
 	}
 }
 

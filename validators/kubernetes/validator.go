@@ -49,6 +49,8 @@ func (validator) Describe() validators.Description {
 			Type: validators.TextParameter,
 			Summary: fmt.Sprintf("The version of Kubernetes that decides which API versions are served or deprecated. "+
 				"The default is 1.%d, whose rules apply whatever it is.", libraryMinor),
+			// The default is not the user's cluster, so a comparison with it would call a coming removal old.
+			Tuning: true,
 		}},
 		SubResources: []string{"approval", "ephemeralcontainers", "finalize", "resize"},
 		Rules:        slices.Concat(faultRules, versionRules, []*validators.Rule{ruleKind, ruleWarning}),

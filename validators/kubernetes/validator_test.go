@@ -188,6 +188,16 @@ func TestAManifestIsJudgedAsApplyWouldLeaveIt(t *testing.T) {
 	}
 }
 
+func TestADroppedStoredVersionNamesItsRemedy(t *testing.T) {
+	crd := sampleOf(t, builtintest.Samples(t), "CustomResourceDefinition")
+	verdict := ruletest.Set(t, validator).Review(t.Context(), validators.Review{
+		Operation: validators.Update, Manifest: true, Object: []byte(crd), OldObject: ruletest.JSON(t, crd, "metadata.uid: u", "status.storedVersions: [v0]"),
+	})
+	if len(verdict.Errors) != 1 || !strings.Contains(verdict.Errors[0].Message, "storage version migration") {
+		t.Errorf("got %+v", verdict)
+	}
+}
+
 func TestStoredObjects(t *testing.T) {
 	set, samples := ruletest.Set(t, validator), builtintest.Samples(t)
 	for _, test := range []struct{ sample, change, want string }{
