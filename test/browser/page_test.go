@@ -149,6 +149,13 @@ func TestAWhatIfHasItsSummaryAndItsMarks(t *testing.T) {
 	r.sees("#rows td:nth-child(2)", "Loaf shop/spelt")
 }
 
+func TestAWhatIfSaysNothingOfUpdatesThatItDidNotTry(t *testing.T) {
+	brought := tooLarge
+	brought.New = true
+	r := open(t, desktop, pageOf(t, report.Options{Change: "--set oven=small"}, loaf("shop", "rye", brought)), "")
+	r.sees("#plan tr", "Field and rule Objects broken Objects fixed | spec.size bakery/size 1 0")
+}
+
 func TestItIsGreenOnlyForWhatWasChecked(t *testing.T) {
 	fine := loaf("shop", "fine")
 	skipped := scan.Result{File: "deploy/oven.yaml", Line: 7, APIVersion: "bakery.example/v1", Kind: "Oven", Name: "deck", Result: validators.Skipped}

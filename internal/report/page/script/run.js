@@ -13,7 +13,7 @@ function drawRun() {
   const remarks = (report.remarks ?? []).map((remark) => remark.replace(/^Note: /, ""));
   byId("totals").textContent = (byId("totals").textContent ?? "").replace(/\d+/g, (count) => formatted(Number(count)));
   byId("about-facts").append(
-    ...fact("Kinds", report.findingsOnly ? "" : kinds.map(([kind, count]) => `${formatted(count)} ${kind}`).join(", ")),
+    ...fact("Kinds", report.findingsOnly ? "" : kinds.map(([kind, count]) => `${formatted(count)}\u00a0${kind}`).join(", ")),
     ...fact("Flags", report.flags && element("code", "", report.flags)),
     ...fact("Notes", ...remarks));
   if (remarks.length > 0) {
@@ -25,21 +25,24 @@ function drawRun() {
 
 /** @type {(plan: KindPlan) => HTMLElement} */
 function kindPlan({ kind, title, standing, fields = [], migrations = [] }) {
-  const table = element("table", "figures", tableHead("Field and rule", "Objects broken", "Updates blocked", "Objects fixed"),
-    element("tbody", "", ...fields.map((change) => fieldChange(kind, change))));
+  // Updates are tried only under a candidate CRD, so elsewhere a zero would promise too much.
+  const hasBlocks = fields.some((change) => change.blocksUpdates > 0);
+  const table = element("table", "figures",
+    tableHead(...present(["Field and rule", "Objects broken", hasBlocks && "Updates blocked", "Objects fixed"])),
+    element("tbody", "", ...fields.map((change) => fieldChange(kind, change, hasBlocks))));
   return element("div", "kind",
     element("h3", "", title, element("span", "quiet", ` · ${standing}`)),
     fields.length > 0 ? shortened(table, "field") : element("p", "quiet", "It breaks and fixes no field."),
     ...migrations.map((line) => element("p", "sentence", line)));
 }
 
-/** @type {(kind: string, change: FieldChange) => HTMLElement} */
-function fieldChange(kind, { field, rule, breaks, blocksUpdates, fixes }) {
+/** @type {(kind: string, change: FieldChange, hasBlocks: boolean) => HTMLElement} */
+function fieldChange(kind, { field, rule, breaks, blocksUpdates, fixes }, hasBlocks) {
   const sort = breaks > 0 ? { severity: "", age: "new" } : { severity: FIXED.id, age: "" };
   const name = element("code", "", ...wrappable(field || "the object as a whole"));
   /** @type {(count: number, className: string) => HTMLElement} */
   const figure = (count, className) => element("td", count > 0 ? `figure ${className}` : "figure quiet", formatted(count));
   return element("tr", "",
     element("td", "", button("link", () => go({ kind, rule, field, search: "", ...sort }), name), " ", element("span", "quiet", rule)),
-    figure(breaks, "error"), figure(blocksUpdates, "error"), figure(fixes, "fixed"));
+    figure(breaks, "error"), hasBlocks && figure(blocksUpdates, "error"), figure(fixes, "fixed"));
 }
