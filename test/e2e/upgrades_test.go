@@ -1,0 +1,260 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
+
+	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
+	"github.com/fieldgate/fieldgate/internal/scan"
+	"github.com/fieldgate/fieldgate/test/cluster"
+)
+
+var (
+	upgradeCount = flag.Int("upgrades.changes", 200, "CRD changes in the comparison of upgrades")
+	upgradeSeed  = flag.Uint64("upgrades.seed", 1, "seed of the comparison of upgrades")
+)
+
+// fate is what an upgrade does to one object, as predicted or as seen.
+type fate struct {
+	// UpdateRefused is for an update of an annotation, and CopyRefused for a new object with the same fields.
+	UpdateRefused, CopyRefused bool
+	// ApplyFails is for a server-side apply, while the object's managedFields name a dropped version.
+	ApplyFails bool
+	// Lost lists the values that are gone after the update.
+	Lost []string
+}
+
+// TestUpgradesGoAsPredicted gives each of many kinds one random change of its CRD. It
+// asks one audit about them all, and then makes the changes and rewrites the objects.
+func TestUpgradesGoAsPredicted(t *testing.T) {
+	c, ctx := cluster.New(t, cluster.Options{}), t.Context()
+	var upgrades []*upgrade
+	var candidates []string
+	for i := range *upgradeCount {
+		u := randomUpgrade(rand.New(rand.NewPCG(*upgradeSeed, uint64(i))), i)
+		upgrades, candidates = append(upgrades, u), append(candidates, string(gadgetJSON(t, u.crd(u.candidate))))
+	}
+	forEach := func(work func(*upgrade) error) {
+		var group errgroup.Group
+		group.SetLimit(16)
+		for _, u := range upgrades {
+			group.Go(func() error {
+				if err := work(u); err != nil {
+					return fmt.Errorf("%s: %w", u, err)
+				}
+				return nil
+			})
+		}
+		must(t, group.Wait())
+	}
+	forEach(func(u *upgrade) error { return u.install(ctx, c) })
+
+	var report commandReport
+	planned := inTempFile(t, strings.Join(candidates, "\n"))
+	eventually(t, func() error {
+		// Discovery learns of new kinds a little later than they are served.
+		report = reportOf(t, "audit", "--kubeconfig", c.Kubeconfig, "--validator", "customresource", "--candidate", planned)
+		if got := len(report.Results); got < len(upgrades)*objectsOfAKind {
+			return fmt.Errorf("only %d results: %q", got, report.Notes)
+		}
+		return nil
+	})
+	forEach(func(u *upgrade) error { return u.carryOut(ctx, c) })
+
+	results := map[string]scan.Result{}
+	for _, result := range report.Results {
+		results[result.Name] = result
+	}
+	seen := map[string]int{}
+	count := func(outcome string, happened bool) {
+		if seen[outcome] += 0; happened {
+			seen[outcome]++
+		}
+	}
+	for _, u := range upgrades {
+		verdict := results[u.name()]
+		if refused := verdict.Result == "invalid"; refused != (u.refusal != nil) {
+			t.Errorf("%s\nthe server said %v, and fieldgate %+v", u, u.refusal, verdict)
+		}
+		count("CRDs refused", u.refusal != nil)
+		count("CRDs accepted", u.refusal == nil)
+		for name, got := range u.fates {
+			if diff := cmp.Diff(got, u.predicted(results[name], u.objects[name], got)); diff != "" {
+				t.Errorf("%s\n%s: %v\nseen (-) and predicted (+):\n%s%+v", u, name, u.objects[name], diff, results[name])
+			}
+			count("objects", true)
+			count("updates refused", got.UpdateRefused)
+			count("updates ratcheted", got.CopyRefused && !got.UpdateRefused)
+			count("objects that lose a field", len(got.Lost) > 0)
+			count("applies that fail", got.ApplyFails)
+		}
+	}
+	t.Log(seen)
+	if slices.Contains(slices.Collect(maps.Values(seen)), 0) {
+		t.Errorf("not every outcome was seen: %v", seen)
+	}
+}
+
+// predicted reads a result as an operator would. Of a loss it can only be seen what an accepted update brings about.
+func (u *upgrade) predicted(result scan.Result, object map[string]any, seen fate) (want fate) {
+	if result.Result == "unchecked" || result.Result == "" {
+		return fate{Lost: []string{"no verdict: " + result.Reason}}
+	}
+	for _, f := range result.Errors {
+		switch {
+		case f.Rule == "customresource/unknown-field":
+			for leaf := range leavesOf(object, "") {
+				if fieldpath.Within(leaf, withDots(f.Field)) && !seen.UpdateRefused {
+					want.Lost = append(want.Lost, leaf)
+				}
+			}
+		case f.Rule == "customresource/version":
+			want.ApplyFails = want.ApplyFails || u.drops && f.Field != "apiVersion" && !u.applyEndsEarly[result.Name]
+		default:
+			want.CopyRefused = true
+			want.UpdateRefused = want.UpdateRefused || f.BlocksUpdates != nil && *f.BlocksUpdates
+		}
+	}
+	slices.Sort(want.Lost)
+	want.Lost = slices.Compact(want.Lost)
+	return want
+}
+
+var subscript = regexp.MustCompile(`\[(\w+)]`)
+
+func withDots(path string) string { return subscript.ReplaceAllString(path, ".$1") }
+
+// leavesOf has the paths of an object's scalars, outside its metadata.
+func leavesOf(value any, at string) map[string]bool {
+	leaves := map[string]bool{}
+	switch value := value.(type) {
+	case map[string]any:
+		for key, member := range value {
+			if at != "" || key == "spec" || key == "extra" {
+				maps.Copy(leaves, leavesOf(member, strings.TrimPrefix(at+"."+key, ".")))
+			}
+		}
+	case []any:
+		for i, item := range value {
+			maps.Copy(leaves, leavesOf(item, fmt.Sprint(at, ".", i)))
+		}
+	default:
+		leaves[at] = true
+	}
+	return leaves
+}
+
+func (u *upgrade) resource(c *cluster.Cluster, version string) dynamic.ResourceInterface {
+	return c.Dynamic.Resource(schema.GroupVersionResource{Group: u.group(), Version: version, Resource: "parts"}).Namespace("default")
+}
+
+func (u *upgrade) object(version, name string, fields map[string]any) *cluster.Object {
+	object := cluster.Ref(u.group()+"/"+version, "Part", "default", name)
+	maps.Copy(object.Object, fields)
+	return object
+}
+
+func crdsOf(c *cluster.Cluster) dynamic.ResourceInterface {
+	return c.Dynamic.Resource(schema.GroupVersionResource{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"})
+}
+
+func (u *upgrade) install(ctx context.Context, c *cluster.Cluster) error {
+	if _, err := crdsOf(c).Create(ctx, u.crd(u.today), metav1.CreateOptions{}); err != nil {
+		return err
+	}
+	for name, fields := range u.objects {
+		err := cluster.Eventually(ctx, func(ctx context.Context) error {
+			_, err := u.resource(c, u.writtenAs[name]).Apply(ctx, name, u.object(u.writtenAs[name], name, fields), metav1.ApplyOptions{FieldManager: "author"})
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// carryOut applies the candidate and, if the server takes it, rewrites each object.
+func (u *upgrade) carryOut(ctx context.Context, c *cluster.Cluster) error {
+	spec, err := json.Marshal(u.crd(u.candidate).Object["spec"])
+	if err != nil {
+		return err
+	}
+	_, err = crdsOf(c).Patch(ctx, u.name(), types.JSONPatchType, fmt.Appendf(nil, `[{"op":"replace","path":"/spec","value":%s}]`, spec), metav1.PatchOptions{})
+	if u.refusal = err; apierrors.IsInvalid(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	// Every candidate has a new version, which is served once all of it is in force.
+	err = cluster.Eventually(ctx, func(ctx context.Context) error {
+		_, err := u.resource(c, markerVersion).List(ctx, metav1.ListOptions{})
+		return err
+	})
+	for name := range u.objects {
+		if err == nil {
+			u.fates[name], err = u.rewrite(ctx, c, name)
+		}
+	}
+	return err
+}
+
+// rewrite goes through the version that clients prefer today and through the storage version.
+func (u *upgrade) rewrite(ctx context.Context, c *cluster.Cluster, name string) (seen fate, err error) {
+	dryRun, storage := []string{metav1.DryRunAll}, u.candidate.storage()
+	refuses := func(_ *cluster.Object, answer error) bool {
+		if !apierrors.IsInvalid(answer) {
+			err = errors.Join(err, answer)
+		}
+		return answer != nil
+	}
+	const annotate = `{"metadata": {"annotations": {"rewritten": "yes"}}}`
+	versions := slices.DeleteFunc([]string{u.today.preferred(), storage}, func(version string) bool { return !u.candidate.serves(version) })
+	for _, version := range versions {
+		parts := u.resource(c, version)
+		seen.CopyRefused = refuses(parts.Create(ctx, u.object(version, "copy", u.objects[name]), metav1.CreateOptions{DryRun: dryRun})) || seen.CopyRefused
+		seen.UpdateRefused = refuses(parts.Patch(ctx, name, types.MergePatchType, []byte(annotate), metav1.PatchOptions{DryRun: dryRun})) || seen.UpdateRefused
+	}
+	_, applyErr := u.resource(c, storage).Apply(ctx, name, u.object(storage, name, nil), metav1.ApplyOptions{FieldManager: "other", DryRun: dryRun})
+	seen.ApplyFails = applyErr != nil && strings.Contains(applyErr.Error(), "invalid group/version")
+	// A value of the wrong type ends an apply before it reads managedFields.
+	u.applyEndsEarly[name] = applyErr != nil && !seen.ApplyFails && !apierrors.IsInvalid(applyErr)
+	if err != nil || seen.UpdateRefused {
+		return seen, err
+	}
+
+	if _, err := u.resource(c, versions[0]).Patch(ctx, name, types.MergePatchType, []byte(annotate), metav1.PatchOptions{}); err != nil {
+		return seen, err
+	}
+	stored, err := u.resource(c, markerVersion).Get(ctx, name, metav1.GetOptions{})
+	if err != nil {
+		return seen, err
+	}
+	kept := leavesOf(stored.Object, "")
+	for leaf := range leavesOf(u.objects[name], "") {
+		if !kept[leaf] {
+			seen.Lost = append(seen.Lost, leaf)
+		}
+	}
+	slices.Sort(seen.Lost)
+	return seen, nil
+}
