@@ -69,6 +69,8 @@ type upgrade struct {
 	drops            bool
 	objects          map[string]tree
 	writtenAs        map[string]string
+	// earlier, if set, is the CRD under which the objects are written, before today's.
+	earlier crdVersions
 
 	refusal        error
 	fates          map[string]fate
@@ -138,6 +140,10 @@ func randomUpgrade(rng *rand.Rand, number int) *upgrade {
 		}
 		u.candidate, u.drops, u.changes = u.candidate[1:], true, append(u.changes, names[0]+" is dropped")
 		u.moveStorage(u.candidate.preferred())
+	}
+	if storage != names[0] && rng.IntN(2) == 0 {
+		u.earlier, u.changes = slices.Clone(u.today), append(u.changes, "the objects still lie in "+names[0])
+		u.earlier[0].storage, u.earlier[1].storage = true, false
 	}
 	for range 1 + rng.IntN(3) {
 		u.changeSchema(rng)

@@ -33,6 +33,9 @@ var (
 	upgradeSeed  = flag.Uint64("upgrades.seed", 1, "seed of the comparison of upgrades")
 )
 
+// lightServer spares the work that grows with the number of CRDs.
+var lightServer = []string{"--watch-cache=false", "--enable-priority-and-fairness=false"}
+
 // fate is what an upgrade does to one object, as predicted or as seen.
 type fate struct {
 	// UpdateRefused is for an update of an annotation, and CopyRefused for a new object with the same fields.
@@ -46,7 +49,7 @@ type fate struct {
 // TestUpgradesGoAsPredicted gives each of many kinds one random change of its CRD. It
 // asks one audit about them all, and then makes the changes and rewrites the objects.
 func TestUpgradesGoAsPredicted(t *testing.T) {
-	c, ctx := cluster.New(t, cluster.Options{}), t.Context()
+	c, ctx := cluster.New(t, cluster.Options{APIServerFlags: lightServer}), t.Context()
 	var upgrades []*upgrade
 	var candidates []string
 	for i := range *upgradeCount {
@@ -178,7 +181,11 @@ func crdsOf(c *cluster.Cluster) dynamic.ResourceInterface {
 }
 
 func (u *upgrade) install(ctx context.Context, c *cluster.Cluster) error {
-	if _, err := crdsOf(c).Create(ctx, u.crd(u.today), metav1.CreateOptions{}); err != nil {
+	first := u.today
+	if u.earlier != nil {
+		first = u.earlier
+	}
+	if _, err := crdsOf(c).Create(ctx, u.crd(first), metav1.CreateOptions{}); err != nil {
 		return err
 	}
 	for name, fields := range u.objects {
@@ -190,16 +197,24 @@ func (u *upgrade) install(ctx context.Context, c *cluster.Cluster) error {
 			return err
 		}
 	}
+	if u.earlier != nil {
+		return u.changeTo(ctx, c, u.today)
+	}
 	return nil
 }
 
-// carryOut applies the candidate and, if the server takes it, rewrites each object.
-func (u *upgrade) carryOut(ctx context.Context, c *cluster.Cluster) error {
-	spec, err := json.Marshal(u.crd(u.candidate).Object["spec"])
+func (u *upgrade) changeTo(ctx context.Context, c *cluster.Cluster, versions crdVersions) error {
+	spec, err := json.Marshal(u.crd(versions).Object["spec"])
 	if err != nil {
 		return err
 	}
 	_, err = crdsOf(c).Patch(ctx, u.name(), types.JSONPatchType, fmt.Appendf(nil, `[{"op":"replace","path":"/spec","value":%s}]`, spec), metav1.PatchOptions{})
+	return err
+}
+
+// carryOut applies the candidate and, if the server takes it, rewrites each object.
+func (u *upgrade) carryOut(ctx context.Context, c *cluster.Cluster) error {
+	err := u.changeTo(ctx, c, u.candidate)
 	if u.refusal = err; apierrors.IsInvalid(err) {
 		return nil
 	} else if err != nil {
@@ -218,7 +233,7 @@ func (u *upgrade) carryOut(ctx context.Context, c *cluster.Cluster) error {
 	return err
 }
 
-// rewrite goes through the version that clients prefer today and through the storage version.
+// rewrite goes through the version that clients prefer today, the storage version, and that of the object's author.
 func (u *upgrade) rewrite(ctx context.Context, c *cluster.Cluster, name string) (seen fate, err error) {
 	dryRun, storage := []string{metav1.DryRunAll}, u.candidate.storage()
 	refuses := func(_ *cluster.Object, answer error) bool {
@@ -227,12 +242,15 @@ func (u *upgrade) rewrite(ctx context.Context, c *cluster.Cluster, name string) 
 		}
 		return answer != nil
 	}
-	const annotate = `{"metadata": {"annotations": {"rewritten": "yes"}}}`
-	versions := slices.DeleteFunc([]string{u.today.preferred(), storage}, func(version string) bool { return !u.candidate.serves(version) })
+	annotation := func(version string) []byte {
+		return fmt.Appendf(nil, `{"metadata": {"annotations": {"rewritten": %q}}}`, version)
+	}
+	versions := slices.Compact(slices.Sorted(slices.Values([]string{u.today.preferred(), storage, u.writtenAs[name]})))
+	versions = slices.DeleteFunc(versions, func(version string) bool { return !u.candidate.serves(version) })
 	for _, version := range versions {
 		parts := u.resource(c, version)
 		seen.CopyRefused = refuses(parts.Create(ctx, u.object(version, "copy", u.objects[name]), metav1.CreateOptions{DryRun: dryRun})) || seen.CopyRefused
-		seen.UpdateRefused = refuses(parts.Patch(ctx, name, types.MergePatchType, []byte(annotate), metav1.PatchOptions{DryRun: dryRun})) || seen.UpdateRefused
+		seen.UpdateRefused = refuses(parts.Patch(ctx, name, types.MergePatchType, annotation(version), metav1.PatchOptions{DryRun: dryRun})) || seen.UpdateRefused
 	}
 	_, applyErr := u.resource(c, storage).Apply(ctx, name, u.object(storage, name, nil), metav1.ApplyOptions{FieldManager: "other", DryRun: dryRun})
 	seen.ApplyFails = applyErr != nil && strings.Contains(applyErr.Error(), "invalid group/version")
@@ -242,8 +260,10 @@ func (u *upgrade) rewrite(ctx context.Context, c *cluster.Cluster, name string) 
 		return seen, err
 	}
 
-	if _, err := u.resource(c, versions[0]).Patch(ctx, name, types.MergePatchType, []byte(annotate), metav1.PatchOptions{}); err != nil {
-		return seen, err
+	for _, version := range versions {
+		if _, err := u.resource(c, version).Patch(ctx, name, types.MergePatchType, annotation(version), metav1.PatchOptions{}); err != nil {
+			return seen, err
+		}
 	}
 	stored, err := u.resource(c, markerVersion).Get(ctx, name, metav1.GetOptions{})
 	if err != nil {

@@ -18,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
+	"k8s.io/kubernetes/pkg/api/legacyscheme"
 
 	"github.com/fieldgate/fieldgate/internal/testkit/builtintest"
 	"github.com/fieldgate/fieldgate/internal/testkit/ruletest"
@@ -73,6 +74,7 @@ func TestAgainstTheAPIServer(t *testing.T) {
 		}
 	}
 	t.Run("discovery", s.testDiscovery)
+	t.Run("unserved versions", s.testUnservedVersions)
 	t.Run("differential", s.testDifferential)
 }
 
@@ -114,6 +116,21 @@ func (s *server) testDiscovery(t *testing.T) {
 	}
 	if len(declared) > 0 {
 		t.Errorf("the server does not store %v", slices.Collect(maps.Keys(declared)))
+	}
+}
+
+// testUnservedVersions covers the versions of stored kinds whose Go types have outlived their API.
+func (s *server) testUnservedVersions(t *testing.T) {
+	for _, stored := range s.set.Describe()[0].Kinds {
+		for _, version := range legacyscheme.Scheme.VersionsForGroupKind(stored.GroupKind()) {
+			kind := version.WithKind(stored.Kind)
+			empty := must(json.Marshal(cluster.Ref(version.String(), kind.Kind, "", "a")))
+			verdict := s.set.Review(t.Context(), validators.Review{Operation: validators.Create, Manifest: true, Object: empty})
+			_, isServed := s.resources[kind]
+			if !isServed && !slices.ContainsFunc(verdict.Errors, func(f validators.Finding) bool { return f.Field == "apiVersion" }) {
+				t.Errorf("%s is not served, and not refused for that: %+v", kind, verdict)
+			}
+		}
 	}
 }
 
