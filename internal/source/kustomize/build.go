@@ -1,12 +1,14 @@
 package kustomize
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -209,8 +211,13 @@ func withOrigins(k *kustomization) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(fields)
+	text, err = json.Marshal(fields)
+	// The library must read what was examined.
+	return changedByYAML.ReplaceAllFunc(text, func(character []byte) []byte { return fmt.Appendf(nil, `\u%04x`, bytes.Runes(character)[0]) }), err
 }
+
+// changedByYAML are the characters that JSON leaves bare, and that YAML then refuses or takes for a line's end.
+var changedByYAML = regexp.MustCompile(`[\x7f-\x9f\x{feff}\x{fffe}\x{ffff}]`)
 
 // plannedFiles gives the library each file as it was when it was examined, and no other.
 type plannedFiles struct {

@@ -248,13 +248,16 @@ func (k *kustomization) useGenerator(sources types.KvPairSources) {
 
 func (k *kustomization) useMergePatches(entries []types.PatchStrategicMerge) {
 	for _, entry := range entries {
-		if written := string(entry); !isURL(written) && strings.ContainsAny(written, "\n{") {
+		if written := string(entry); !isURL(written) && looksInline(written) {
 			k.usePatch(types.Patch{Patch: written})
 		} else {
 			k.usePatch(types.Patch{Path: written})
 		}
 	}
 }
+
+// looksInline tells YAML from a path, in a field that takes either.
+func looksInline(written string) bool { return strings.ContainsAny(written, "\n{") }
 
 func (k *kustomization) usePatch(p types.Patch) {
 	k.useFiles(Patch, p.Path)

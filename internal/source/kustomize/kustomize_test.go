@@ -67,11 +67,15 @@ func builtin(kind, fields string) string {
 	return fmt.Sprintf("{apiVersion: builtin, kind: %s, metadata: {name: a}, %s}", kind, fields)
 }
 
-func TestNothingIsFetched(t *testing.T) {
-	var requests atomic.Int64
+func countingServer(t *testing.T) (*httptest.Server, *atomic.Int64) {
+	requests := &atomic.Int64{}
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
-	defer server.Close()
+	t.Cleanup(server.Close)
+	return server, requests
+}
 
+func TestNothingIsFetched(t *testing.T) {
+	server, requests := countingServer(t)
 	fields := []string{
 		"resources: [URL]", "Resources: [URL]", "bases: [URL]", "components: [URL]", "crds: [URL]", "configurations: [URL]",
 		"generators: [URL]", "transformers: [URL]", "validators: [URL]", "openapi: {path: URL}", "replacements: [{path: URL}]",
@@ -129,6 +133,33 @@ patches: [{target: {name: a}, patch: '[{"op": "move", "from": "/patch", "path": 
 	}
 	if requests.Load() > 0 {
 		t.Errorf("the server got %d requests", requests.Load())
+	}
+}
+
+// The guard and the library must not read one entry in two ways.
+func TestNothingIsFetchedByAnEntryThatReadsInTwoWays(t *testing.T) {
+	server, requests := countingServer(t)
+	// The library takes text with one object twice as a path, and this one leads to a folder.
+	twice := strings.Repeat("---\n"+builtin("LabelTransformer", "labels: {}")+"\n", 2) + "# /../other"
+	// In YAML the character U+0085 ends a comment, unless it has become a space on the way.
+	nextLine := "apiVersion: builtin\nkind: PatchTransformer\nmetadata: {name: a}\nPath: " + server.URL + "\n#\u0085path: patch.yaml"
+	for name, tree := range map[string]files{
+		"twice": {
+			"app/kustomization.yaml":       fmt.Sprintf("configMapGenerator: [{name: a, files: [other/kustomization.yaml]}]\ntransformers: [%q]", twice),
+			"app/other/kustomization.yaml": "resources: [" + server.URL + "/a.yaml]",
+		},
+		"next line": {"app/kustomization.yaml": fmt.Sprintf("transformers: [%q]", nextLine), "app/patch.yaml": deployment},
+	} {
+		if tree.build(t); requests.Swap(0) > 0 {
+			t.Errorf("%s: the server was asked", name)
+		}
+	}
+}
+
+func TestTheOverlaysOwnTextIsKept(t *testing.T) {
+	documents := files{"app/kustomization.yaml": `configMapGenerator: [{name: a, literals: ["a=no"]}]` + "\n" + `metadata: {annotations: {a: "\x7f\ufffe"}}`}.build(t)
+	if got := documents[0]; got.Fault != nil || got.Resolve("data.a").Value != "no" {
+		t.Errorf("got %v and %s", got.Fault, got.JSON)
 	}
 }
 
@@ -197,6 +228,7 @@ func TestNoErrorQuotesASecret(t *testing.T) {
 		{k: "patches: [{patch: 'password: hunter2'}]"},
 		{k: "resources: [a.yaml]", "app/a.yaml": "kind: Secret\nstringData: {a: hunter2}"},
 		{k: "transformers: ['" + builtin("SecretGenerator", "files: hunter2") + "']"},
+		{k: "generators: ['{apiVersion: builtin, kind: SecretGenerator, literals: [a=hunter2]}']"},
 	} {
 		if got := tree.fault(t); strings.Contains(got, "hunter2") {
 			t.Errorf("got %s", got)

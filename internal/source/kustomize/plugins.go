@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/provider"
+	"sigs.k8s.io/kustomize/api/resmap"
 	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/yaml"
@@ -31,10 +32,15 @@ type builtinConfig struct {
 // followPlugins takes an entry of generators, transformers or validators, which is the
 // text of their configuration, a file of it or a folder.
 func (s *Set) followPlugins(k *kustomization, written string) {
-	if err := overLimit(written); err != nil {
+	if isURL(written) || isRepository(written) {
+		k.refuse(written, remoteError(written))
+	} else if err := overLimit(written); err != nil {
 		k.refuse(written, err)
-	} else if configs, err := parseConfigs([]byte(written)); err == nil && !isURL(written) && !isRepository(written) {
+	} else if configs, err := parseConfigs([]byte(written)); err == nil {
 		k.useConfigs(written, configs)
+	} else if looksInline(written) {
+		// As a path it would be quoted, and a generator's literals with it.
+		k.refuse(written, explain(err))
 	} else {
 		s.followPluginPath(k, k.folder, written)
 	}
@@ -84,10 +90,15 @@ func (s *Set) followPluginFolder(k *kustomization, folder, written string) {
 	}
 }
 
-// parseConfigs reads as kustomize does, so that both see the same fields.
+// parseConfigs makes kustomize's own call, so that both see the same fields, and take the
+// same entries for paths.
 func parseConfigs(text []byte) (configs []*resource.Resource, err error) {
 	defer recoverInto(&err)
-	return provider.NewDepProvider().GetResourceFactory().SliceFromBytes(text)
+	all, err := resmap.NewFactory(provider.NewDepProvider().GetResourceFactory()).NewResMapFromBytes(text)
+	if err != nil {
+		return nil, err
+	}
+	return all.Resources(), nil
 }
 
 func (k *kustomization) useConfigs(written string, configs []*resource.Resource) {
