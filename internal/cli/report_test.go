@@ -53,4 +53,9 @@ func TestReportFromTheExportIsWhole(t *testing.T) {
 	runCommand(t, "", "report", "--export", "export").wantText(t, 1, "Service shop/web", long, "1 violation", "audit of 2026-01-02T03:04:05Z")
 	runCommand(t, started+found+completed+started+completed, "report", "--export", "-").wantText(t, 0, "0 violations")
 	runCommand(t, started+found+`{"id":"20`, "report", "--export", "-").wantText(t, 2, long, "line 3 of - is not a record", "violations may be missing")
+	runCommand(t, found+completed, "report", "--export", "-").wantText(t, 2, "lacks the start of the audit")
+	runCommand(t, started+found+completed, "report", "--export", "-", "--constraint", "adit").wantText(t, 0, "no violation is of a constraint that --constraint names")
+	// As PowerShell redirects.
+	utf16 := "\xff\xfe" + strings.Join(strings.Split(started+found+completed, ""), "\x00") + "\x00"
+	runCommand(t, utf16, "report", "--export", "-").wantText(t, 1, "1 violation")
 }

@@ -5,17 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/fieldgate/fieldgate/internal/object/yamljson"
+	"github.com/fieldgate/fieldgate/internal/source/input"
 	"github.com/fieldgate/fieldgate/internal/text/suggest"
 	"github.com/fieldgate/fieldgate/internal/waiver"
 )
@@ -69,14 +67,9 @@ func Find() (string, error) {
 // Read reads a file that may have these keys besides version and waivers. Without any, it
 // is a waivers file.
 func Read(path string, keys []string) (*File, error) {
-	stream, err := os.Open(path)
+	text, err := input.ReadNamed(path, yamljson.MaxBytes)
 	if err != nil {
-		return nil, err
-	}
-	defer stream.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(stream, unicode.BOMOverride(unicode.UTF8.NewDecoder())), 2*yamljson.MaxBytes))
-	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s %w", path, err)
 	}
 	return parse(path, text, keys)
 }

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/fieldgate/fieldgate/internal/scan"
+	"github.com/fieldgate/fieldgate/internal/source/input"
 )
 
 // The messages with which Gatekeeper starts and ends each run's file.
@@ -76,8 +77,8 @@ func latestRun(folder string) (latest string, err error) {
 
 func (a *Audit) readRun(name string, text io.Reader) error {
 	var run string
-	var recognised, complete bool
-	lines := bufio.NewReader(text)
+	var recognised, started, complete, chosen bool
+	lines := bufio.NewReader(input.AsUTF8(text))
 	for number, more := 1, true; more; number++ {
 		line, err := lines.ReadBytes('\n')
 		if more = err == nil; !more && !errors.Is(err, io.EOF) {
@@ -92,10 +93,13 @@ func (a *Audit) readRun(name string, text io.Reader) error {
 			a.addGap(scan.Result{File: name, Line: number}, "line %d of %s is not a record of the export: %v", number, name, err)
 			continue
 		case e.EventType == "violation_audited":
-			a.addExported(e)
+			if a.wants(e.ConstraintKind, e.Constraint) {
+				chosen = true
+				a.addExported(e)
+			}
 		case e.Message == runStarted:
 			// Of several runs that were joined, the last counts.
-			a.results, complete = nil, false
+			a.results, started, complete, chosen = nil, true, false, false
 		case e.Message == runCompleted:
 			complete = true
 		default:
@@ -106,6 +110,13 @@ func (a *Audit) readRun(name string, text io.Reader) error {
 	if !recognised {
 		return fmt.Errorf("%s is not a run of Gatekeeper's disk export", name)
 	}
+	if !started {
+		a.addGap(scan.Result{File: name}, "%s lacks the start of the audit, so violations may be missing", name)
+	}
+	if !chosen && len(a.Constraints) > 0 {
+		// The export names no constraint that has no violation, so a misspelt name looks the same.
+		a.Results.Note("no violation is of a constraint that --constraint names")
+	}
 	if !complete {
 		a.addGap(scan.Result{File: name}, "%s ends before the audit was completed, so violations may be missing", name)
 	}
@@ -114,9 +125,6 @@ func (a *Audit) readRun(name string, text io.Reader) error {
 }
 
 func (a *Audit) addExported(e exported) {
-	if !a.wants(e.ConstraintKind, e.Constraint) {
-		return
-	}
 	details := scan.ReadDetails(e.Details)
 	a.add(violation{
 		object:     object{schema.GroupVersionKind{Group: e.Group, Version: e.Version, Kind: e.Kind}, e.Namespace, e.Name},

@@ -24,12 +24,14 @@ type File struct {
 	err  error
 }
 
-// newDecoder turns bytes into text with the call that kubectl makes.
-func newDecoder() transform.Transformer { return unicode.BOMOverride(unicode.UTF8.NewDecoder()) }
+// AsUTF8 turns bytes into text with the call that kubectl makes.
+func AsUTF8(stream io.Reader) io.Reader {
+	return transform.NewReader(stream, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+}
 
 func streamFile(name string, stream io.Reader) *File {
 	f := &File{Name: name, copy: &spool.Spool{}}
-	_, f.err = io.Copy(f.copy, transform.NewReader(stream, newDecoder()))
+	_, f.err = io.Copy(f.copy, AsUTF8(stream))
 	return f
 }
 

@@ -39,18 +39,9 @@ func ParseAll[Part any](parts iter.Seq[Part], parse func(Part) []*Document) iter
 	}
 }
 
-// Objects returns the Kubernetes objects under paths, as JSON. The error names
+// CRDs returns the CustomResourceDefinitions under paths, as JSON. The error names
 // every document that could not be read; the others are still returned.
-func Objects(paths ...string) ([][]byte, error) {
-	return collect(paths, func(*Document) bool { return true })
-}
-
-// CRDs is Objects for CustomResourceDefinitions alone.
 func CRDs(paths ...string) ([][]byte, error) {
-	return collect(paths, func(d *Document) bool { return d.GroupKind() == CRDKind })
-}
-
-func collect(paths []string, wanted func(*Document) bool) ([][]byte, error) {
 	files := Open(paths, nil)
 	defer files.Close()
 	var objects [][]byte
@@ -58,7 +49,7 @@ func collect(paths []string, wanted func(*Document) bool) ([][]byte, error) {
 	for d := range files.Documents() {
 		if d.Fault != nil {
 			faults = append(faults, fmt.Errorf("%s: %w", d.Place(), d.Fault))
-		} else if d.JSON != nil && wanted(d) {
+		} else if d.JSON != nil && d.GroupKind() == CRDKind {
 			objects = append(objects, d.JSON)
 		}
 	}

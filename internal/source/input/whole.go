@@ -8,8 +8,6 @@ import (
 	"io/fs"
 	"iter"
 	"os"
-
-	"golang.org/x/text/transform"
 )
 
 // ReadBytes reads all of a regular file. Its error is worded to follow the file's name.
@@ -34,12 +32,21 @@ func ReadText(path string, limit int64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Text(bytes.NewReader(content), limit)
+	return readUpTo(AsUTF8(bytes.NewReader(content)), limit)
 }
 
-// Text reads all of a stream as UTF-8.
-func Text(stream io.Reader, limit int64) ([]byte, error) {
-	return readUpTo(transform.NewReader(stream, newDecoder()), limit)
+// ReadNamed is ReadText for a path that the user gave, which may be that of a pipe.
+func ReadNamed(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot be read: %w", WithoutPath(err))
+	}
+	defer file.Close()
+	text, err := readUpTo(AsUTF8(file), limit)
+	if bytes.IndexByte(text, 0) >= 0 {
+		return nil, errors.New("has zero bytes, as UTF-16 without a byte order mark has; save it as UTF-8")
+	}
+	return text, err
 }
 
 func readUpTo(stream io.Reader, limit int64) ([]byte, error) {

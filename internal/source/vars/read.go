@@ -1,11 +1,9 @@
 package vars
 
 import (
-	"bytes"
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
 
@@ -33,7 +31,7 @@ var (
 func Read(paths []string) (Values, error) {
 	v := Values{}
 	for _, path := range paths {
-		text, err := readText(path)
+		text, err := input.ReadNamed(path, maxFileBytes)
 		if err != nil {
 			return nil, fmt.Errorf("%s %w", path, err)
 		}
@@ -46,20 +44,6 @@ func Read(paths []string) (Values, error) {
 		}
 	}
 	return v, nil
-}
-
-// readText takes a pipe too, as from sops decrypt.
-func readText(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("cannot be read: %w", input.WithoutPath(err))
-	}
-	defer file.Close()
-	text, err := input.Text(file, maxFileBytes)
-	if bytes.IndexByte(text, 0) >= 0 {
-		return nil, errors.New("has zero bytes, as UTF-16 without a byte order mark has; save it as UTF-8")
-	}
-	return text, err
 }
 
 type line struct {
