@@ -121,3 +121,14 @@ func TestRecordedVerdicts(t *testing.T) {
 		}
 	}
 }
+
+func TestAProbesPortIsOneThatKubernetesAccepts(t *testing.T) {
+	const keepsPorts = "features: {multi-container-probing: enabled}"
+	withPort := func(port, parameters string) validators.Verdict {
+		return judge(t, nil, creating(ruletest.JSON(t, New(nil).Describe().Sample, port+": 80800")), parameters)
+	}
+	const ofStartup, ofLiveness = inApp + ".startupProbe.httpGet.port", inApp + ".livenessProbe.tcpSocket.port"
+	wantErrors(t, withPort(ofStartup, ""), "kubelet-probe "+ofStartup)
+	wantErrors(t, withPort(ofLiveness, keepsPorts), "kubelet-probe "+ofLiveness)
+	wantErrors(t, withPort(ofLiveness, ""))
+}

@@ -138,6 +138,10 @@ func (c *check) probes(containerAt fields.Field, container *corev1.Container, ro
 		checkHandler(at, probe, which, role, portName)
 		if which != readiness {
 			checkKubeletProbe(at.Under(ruleKubeletProbe), probe)
+			// Without the flag, Knative replaces the port of a liveness probe.
+			if which == startup || c.features.isOn(sidecarProbesFlag) {
+				checkPortNumber(at.Under(ruleKubeletProbe), probe)
+			}
 		} else if !role.isInit() {
 			checkReadinessTiming(at.Under(ruleReadinessTiming), probe)
 		}
@@ -203,5 +207,14 @@ func checkKubeletProbe(at fields.Field, probe *corev1.Probe) {
 	}
 	if probe.GRPC != nil {
 		fields.Between(at.Child("grpc").Child("port"), &probe.GRPC.Port, 1, math.MaxUint16)
+	}
+}
+
+func checkPortNumber(at fields.Field, probe *corev1.Probe) {
+	if probe.HTTPGet != nil {
+		fields.Between(at.Child("httpGet").Child("port"), fields.IfSet(&probe.HTTPGet.Port.IntVal), 1, math.MaxUint16)
+	}
+	if probe.TCPSocket != nil {
+		fields.Between(at.Child("tcpSocket").Child("port"), fields.IfSet(&probe.TCPSocket.Port.IntVal), 1, math.MaxUint16)
 	}
 }
