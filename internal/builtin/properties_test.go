@@ -142,6 +142,8 @@ func TestTheVerdictThroughRegoIsTheDirectOne(t *testing.T) {
 
 			refused := 0
 			for _, review := range damagedExamples(d) {
+				// An example's related objects cannot travel through Rego.
+				review.World = nil
 				verdict := set.Review(t.Context(), review)
 				if verdict.Result == validators.Unchecked || strings.Contains(string(review.Object), "deletionTimestamp") ||
 					strings.Contains(string(review.Object), "managedFields") {
