@@ -8,11 +8,11 @@ import (
 	"runtime"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/types/ref"
+	"golang.org/x/sync/errgroup"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	schemacel "k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -172,18 +172,18 @@ func newProgram(env *cel.Env, expression *cel.Ast) (*program, error) {
 // checkAll type-checks rules on all cores, and returns the error of the first that has one.
 func checkAll(rules []*celRule) error {
 	errs := make([]error, len(rules))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(rules)) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(rules)); i = next.Add(1) - 1 {
-				errs[i] = withoutPanic(func() error {
-					_, err := rules[i].checked()
-					return err
-				})
-			}
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, rule := range rules {
+		workers.Go(func() error {
+			errs[i] = withoutPanic(func() error {
+				_, err := rule.checked()
+				return err
+			})
+			return errs[i]
 		})
 	}
-	workers.Wait()
+	// Its error is the earliest in time, which would differ from run to run.
+	_ = workers.Wait()
 	return cmp.Or(errs...)
 }
