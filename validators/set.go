@@ -8,6 +8,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/lru"
+
+	"github.com/fieldgate/fieldgate/internal/waiver"
 )
 
 // Set is a group of validators. It is safe for concurrent use.
@@ -30,7 +32,7 @@ var slug = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 
 // NewSet groups validators. It refuses malformed and repeated names and rule IDs.
 func NewSet(validators ...Validator) (*Set, error) {
-	s := &Set{recent: lru.New(recentParameters)}
+	s := &Set{recent: lru.New(recentParameters), ruleIDs: []string{waiver.RuleEncrypted, waiver.RuleRepeatedKey}}
 	var parameters Parameters
 	for _, validator := range validators {
 		m, err := newMember(validator)

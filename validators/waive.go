@@ -53,13 +53,13 @@ func (c *Check) Unwaivable() *Check {
 type objectWaivers struct {
 	object     waiver.Object
 	own, ofRun waiver.Selection
-	baseline   *waiver.Baseline
+	run        waiver.Run
 }
 
 // waiversFor returns nil for a review without waivers. Most objects never need theirs.
 func waiversFor(ctx context.Context, c Check) func() *objectWaivers {
 	run, own, object, kind := waiver.From(ctx), c.parameters.waivers, c.Object, c.Kind.GroupKind()
-	if run.List == nil && run.Baseline == nil && own == nil {
+	if run.List == nil && run.Baseline == nil && !run.SetsAside && own == nil {
 		return nil
 	}
 	return sync.OnceValue(func() *objectWaivers {
@@ -75,12 +75,12 @@ func waiversFor(ctx context.Context, c Check) func() *objectWaivers {
 		if today == "" {
 			today = waiver.Day(time.Now())
 		}
-		return &objectWaivers{object: o, own: own.For(o, today), ofRun: run.List.For(o, today), baseline: run.Baseline}
+		return &objectWaivers{object: o, own: own.For(o, today), ofRun: run.List.For(o, today), run: run}
 	})
 }
 
 func (w *objectWaivers) mayCover(rule *Rule) bool {
-	return w.baseline != nil || w.own.HasRule(rule.ID) || w.ofRun.HasRule(rule.ID)
+	return w.run.Baseline != nil || w.run.SetsAside || w.own.HasRule(rule.ID) || w.ofRun.HasRule(rule.ID)
 }
 
 // waive takes from the report the findings that a waiver covers. They have their fingerprints.
@@ -94,13 +94,13 @@ func (m *member) waive(c *Check, found *report) (waived []WaivedFinding) {
 			w, asked := c.waivers(), waiver.Finding{Rule: f.Rule, Field: f.Field, Fingerprint: f.Fingerprint}
 			covering := cmp.Or(w.own.Find(asked), w.ofRun.Find(asked))
 			switch {
-			case covering == nil && (w.baseline == nil || f.Severity != SeverityError):
+			case covering == nil && (w.run.Baseline == nil || w.run.Aside[f.Fingerprint] || f.Severity != SeverityError):
 				kept = append(kept, f)
 			case m.hidesMore(f, found):
 				f.Message += "; this cannot be waived, as it keeps a part of the object from being judged"
 				kept = append(kept, f)
 			case covering == nil:
-				covering = w.baseline.Add(w.object, asked)
+				covering = w.run.Baseline.Add(w.object, asked)
 				fallthrough
 			default:
 				waived = append(waived, WaivedFinding{f, covering.Reason, covering.Until})

@@ -145,6 +145,11 @@ func (c *checkCommand) complete(command *cobra.Command, paths []string, set *val
 	case o.SubResource != "" && len(o.Old) == 0:
 		return errors.New("--subresource needs --old, as a write to a subresource is an update")
 	}
+	if stdout, isFile := command.OutOrStdout().(*os.File); isFile {
+		if info, err := stdout.Stat(); err == nil && info.Mode().IsRegular() {
+			o.Repository.Output = info
+		}
+	}
 	return c.completeRepository(&o.Repository)
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fieldgate/fieldgate/internal/rules/inputrules"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
@@ -55,7 +56,7 @@ func allRules(set *validators.Set) []*validators.Rule {
 	for _, d := range set.Describe() {
 		rules = append(rules, d.Rules...)
 	}
-	return rules
+	return append(rules, inputrules.Description.Rules...)
 }
 
 func ruleIDs(set *validators.Set) []string {

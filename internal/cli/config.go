@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -31,9 +32,14 @@ func configure(command *cobra.Command, path string) (_ *config.File, err error) 
 	if command.Name() == "audit" {
 		// To audit, --as names a user. The key is check's.
 		file.Settings = slices.DeleteFunc(file.Settings, func(s config.Setting) bool { return s.Key == "as" })
-		if i := slices.IndexFunc(file.Settings, handlesCredentials); i >= 0 && !isNamed {
-			s := file.Settings[i]
+	}
+	for _, s := range file.Settings {
+		switch {
+		case isNamed:
+		case command.Name() == "audit" && handlesCredentials(s):
 			return nil, fmt.Errorf("%s:%d: %s bears on your credentials, so it counts only in a file that --config names", path, s.Line, s.Key)
+		case s.Key == "writeWaivers", command.Name() == "audit" && (s.Key == "outputDir" || strings.HasPrefix(s.Key, "publish")):
+			return nil, fmt.Errorf("%s:%d: %s makes every run write, so it counts only in a file that --config names", path, s.Line, s.Key)
 		}
 	}
 	return file, file.Apply(command.Flags())

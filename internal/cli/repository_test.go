@@ -2,9 +2,11 @@ package cli
 
 import (
 	"maps"
+	"os"
 	"strings"
 	"testing"
 
+	"github.com/fieldgate/fieldgate/internal/rules/inputrules"
 	"github.com/fieldgate/fieldgate/internal/source/input"
 )
 
@@ -215,4 +217,47 @@ func TestBuiltInKindsWaitOnlyForWhatIsUnknown(t *testing.T) {
 		"pull valid", "pull-text valid", "tls valid", "no-key invalid data[tls.key]", "odd-key invalid data[a b]",
 		"variables valid", "pull-variable valid", "odd-variable invalid data[a b]", "ports valid", "sized valid", "probed valid",
 		"wrong invalid spec.containers[0].imagePullPolicy")
+}
+
+func TestAHelmTemplateIsFoundInItsChart(t *testing.T) {
+	rendered := "---\n# Source: bakery/templates/loaf.yaml\n" + documents(loaf("name: a", "grams: 1000"), loafCRD)
+	files := map[string]string{"deploy/chart/Chart.yaml": "apiVersion: v2\nname: bakery", "deploy/chart/templates/loaf.yaml": ""}
+	inFolder(t, files)
+	runCommand(t, rendered, "check", "-o", "github").wantText(t, 1, "::error file=deploy/chart/templates/loaf.yaml,")
+	t.Chdir("deploy/chart")
+	runCommand(t, rendered, "check", "-o", "github").wantText(t, 1, "::error file=templates/loaf.yaml,")
+
+	files["copy/Chart.yaml"], files["copy/templates/loaf.yaml"] = "name: bakery", ""
+	inFolder(t, files)
+	runCommand(t, rendered, "check", "-o", "github").wantText(t, 1, "::error file=bakery/templates/loaf.yaml,")
+}
+
+func TestTheReportIsNoInput(t *testing.T) {
+	inFolder(t, map[string]string{"a.yaml": documents(loafCRD, loaf("name: a", "")), "report.json": `{"results": [{"apiVersion": "v1", "ki`})
+	report, err := os.OpenFile("report.json", os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer report.Close()
+	if status := Run(t.Context(), Invocation{Args: []string{"check", "."}, Stdout: report, Stderr: report}); status != 0 {
+		t.Errorf("got status %d and %s", status, fileText(t, "report.json"))
+	}
+}
+
+func TestWarningsAboutAFileAreRulesLikeOthers(t *testing.T) {
+	for _, rule := range inputrules.Description.Rules {
+		inFolder(t, map[string]string{
+			"refused.yaml": rule.Refuses[0].Change, "accepted.yaml": rule.Accepts[0].Change,
+			"mine.yaml": waiversFile("rule: " + rule.ID + ", name: till, reason: known"), "other.yaml": waiversFile("rule: input/*, name: other, reason: known"),
+			"policy.yaml": "apiVersion: constraints.gatekeeper.sh/v1beta1\nkind: FieldgateKubernetes\nmetadata: {name: all}\n" +
+				"spec: {parameters: {waivers: [{rule: " + rule.ID + ", reason: known}]}}",
+		})
+		const strictly = " --fail-on warning"
+		checkJSON(t, "accepted.yaml"+strictly).wantVerdicts(t, 0, "till valid")
+		checkJSON(t, "refused.yaml --waivers other.yaml"+strictly).wantText(t, 1, `"field":"`+rule.Refuses[0].Field+`"`, rule.ID, "unusedWaivers")
+		checkJSON(t, "refused.yaml --waivers mine.yaml"+strictly).wantText(t, 0, `"waived"`, rule.ID, "known")
+		checkJSON(t, "refused.yaml --set exempt="+rule.ID+strictly).wantVerdicts(t, 0, "till valid")
+		checkJSON(t, "accepted.yaml --policies policy.yaml").wantVerdicts(t, 0, "till valid")
+		runCommand(t, "", "rules", rule.ID).wantText(t, 0, rule.Summary, "Warned of", "Accepted")
+	}
 }

@@ -61,7 +61,7 @@ func (c *rulesCommand) answer(ctx context.Context, query string) (string, error)
 		return sampleOf(set, query)
 	}
 
-	rules := slices.DeleteFunc(ruledoc.Rules(set.Describe()...), func(r ruledoc.Rule) bool {
+	rules := slices.DeleteFunc(ruledoc.Rules(set), func(r ruledoc.Rule) bool {
 		matches, _ := path.Match(query, r.ID)
 		return !matches && query != "*" && query != path.Dir(r.ID)
 	})

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/fieldgate/fieldgate/internal/config"
 	"github.com/fieldgate/fieldgate/internal/scan"
+	"github.com/fieldgate/fieldgate/internal/source/input"
 	"github.com/fieldgate/fieldgate/internal/waiver"
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -37,11 +37,7 @@ func (f *waiverFlags) start(command *cobra.Command, configuration *config.File, 
 	}
 	f.run.Today = waiver.Day(now)
 	if len(waivers) > 0 {
-		var ruleIDs []string
-		for _, rule := range allRules(set) {
-			ruleIDs = append(ruleIDs, rule.ID)
-		}
-		f.run.List, err = waiver.NewList(waivers, ruleIDs)
+		f.run.List, err = waiver.NewList(waivers, ruleIDs(set))
 		if fault, is := errors.AsType[*waiver.Fault](err); is {
 			return fmt.Errorf("%s:%d: %w", waivers[fault.Index].File, waivers[fault.Index].Line, fault.Cause)
 		}
@@ -83,7 +79,7 @@ func (f *waiverFlags) isBaseline(path string) bool {
 	one, err := os.Stat(path)
 	other, otherErr := os.Stat(f.baselinePath)
 	if err != nil || otherErr != nil {
-		return absolute(path) == absolute(f.baselinePath)
+		return input.RealPath(path) == input.RealPath(f.baselinePath)
 	}
 	return os.SameFile(one, other)
 }
@@ -114,11 +110,4 @@ func (f *waiverFlags) finish(results *scan.Results) error {
 	}
 	results.Note("wrote %s, with waivers: %d new, %d kept; pass it with --waivers, or list it under waivers in %s", f.baselinePath, len(added), len(kept), config.Name)
 	return nil
-}
-
-func absolute(path string) string {
-	if full, err := filepath.Abs(path); err == nil {
-		return full
-	}
-	return path
 }

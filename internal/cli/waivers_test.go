@@ -173,3 +173,18 @@ func TestAConfigurationThatIsFoundCannotRedirectCredentials(t *testing.T) {
 	runCommand(t, "", "audit", "--config", config.Name).wantText(t, 2, "reading the kubeconfig", "missing.yaml")
 	checkTrays(t, tray("a", "")).wantVerdicts(t, 0, "a valid")
 }
+
+func TestAConfigurationThatIsFoundWritesNothing(t *testing.T) {
+	inFolder(t, map[string]string{config.Name: "version: 1\nwriteWaivers: w.yaml\n"})
+	checkTrays(t, tray("a", "rows: 50")).wantText(t, 2, config.Name+":2: writeWaivers", "--config")
+	checkTrays(t, tray("a", "rows: 50"), "--config", config.Name).wantText(t, 0, "wrote w.yaml")
+}
+
+func TestTooManyErrorsAreNewOnlyIfSomethingChanges(t *testing.T) {
+	service := knativeService + "        env: [" + strings.Repeat("{value: a},", 1100) + "]\n"
+	inFolder(t, map[string]string{"old.yaml": service, "labelled.yaml": strings.Replace(service, "name: web", "name: web, labels: {a: b}", 1)})
+	const flags = " --old old.yaml --fail-on new"
+	checkJSON(t, "old.yaml"+flags).wantText(t, 0, `"truncated":true`)
+	checkJSON(t, "labelled.yaml"+flags).wantText(t, 1, `"truncated":true`)
+	checkJSON(t, "old.yaml --set knative.features.multi-container=disabled"+flags).wantText(t, 1, `"truncated":true`)
+}

@@ -57,9 +57,6 @@ func (o Options) explain(e entry) (summary, why string) {
 	if i := slices.IndexFunc(o.Rules, func(rule *validators.Rule) bool { return rule.ID == e.rule }); i >= 0 {
 		return o.Rules[i].Summary, o.Rules[i].Why
 	}
-	if strings.HasPrefix(e.rule, "input/") {
-		return "A file says plainly all that is to be judged.", "The message names what it does not."
-	}
 	if e.severity == severityUnchecked {
 		return "Everything can be read and judged.", "What could not be checked may be valid or not. The message names the cause."
 	}

@@ -17,6 +17,9 @@ const (
 	podRules         = crdValidator + "/pod-"
 )
 
+// findingsLeftOut is the type of the finding that stands for too many others, of which any may be new.
+const findingsLeftOut = "FindingsLeftOut"
+
 // Migration says what an object needs whose version goes away.
 type Migration string
 
@@ -36,7 +39,7 @@ func (r *Result) compareWith(today validators.Verdict) {
 			known[f.Fingerprint] = true
 		}
 		for i, f := range planned {
-			planned[i].New = !known[f.Fingerprint]
+			planned[i].New = !known[f.Fingerprint] || f.Type == findingsLeftOut
 		}
 	}
 	markNew(r.Errors, today.Errors)

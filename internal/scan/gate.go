@@ -46,8 +46,8 @@ func (g Gate) LeavesOut(kind schema.GroupKind) bool {
 }
 
 func (g Gate) refuses(r *Result) bool {
-	// Nothing tells whether a violation, or a finding that was left out, is old.
-	mayBeNew := len(r.Violations) > 0 || r.Truncated && len(r.Errors) > 0
+	// Nothing tells whether a violation is old.
+	mayBeNew := len(r.Violations) > 0
 	return g.FailsOn(FailOnInvalid) && len(r.Errors)+len(r.Violations) > 0 ||
 		g.FailsOn(FailOnNew) && (mayBeNew || slices.ContainsFunc(r.Errors, g.isNew)) ||
 		g.FailsOn(FailOnWarning) && len(r.Warnings) > 0 ||

@@ -11,6 +11,10 @@ type Run struct {
 	Today string
 	// Baseline, if set, waives every error that no waiver covers.
 	Baseline *Baseline
+	// SetsAside says that the command may set errors aside, so that none must hide another.
+	// The Baseline leaves alone those whose fingerprints are in Aside.
+	SetsAside bool
+	Aside     map[string]bool
 }
 
 type runKey struct{}

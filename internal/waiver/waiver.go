@@ -26,6 +26,13 @@ type Waiver struct {
 	Line int    `json:"line,omitempty" yaml:"-"`
 }
 
+// The rules about a file, which belong to no validator. Every list may name them, so that
+// one list serves a repository and a cluster.
+const (
+	RuleEncrypted   = "input/encrypted"
+	RuleRepeatedKey = "input/repeated-key"
+)
+
 // Keys are those that a waiver may have.
 var Keys = []string{"rule", "reason", "kind", "namespace", "name", "field", "until", "fingerprint"}
 

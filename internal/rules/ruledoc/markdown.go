@@ -20,7 +20,7 @@ func Pages(ctx context.Context, set *validators.Set) (map[string]string, error) 
 		"Each finding names its rule. `fieldgate rules ID` explains one, and the `exempt` parameter waives it.\n" +
 		"A rule belongs to the profile that is listed for it and to those above: `upstream`, then `recommended`, then `strict`.\n\n" +
 		"| Validator | Judges | Rules |\n|---|---|---|\n"
-	for _, d := range set.Describe() {
+	for _, d := range owners(set) {
 		index += fmt.Sprintf("| [%s](%[1]s.md) | %s | %d |\n", d.Name, markdownText.Replace(d.Summary), len(d.Rules))
 		page, err := validatorPage(ctx, set, d)
 		if err != nil {
@@ -35,8 +35,11 @@ func Pages(ctx context.Context, set *validators.Set) (map[string]string, error) 
 func validatorPage(ctx context.Context, set *validators.Set, d validators.Description) (string, error) {
 	var page strings.Builder
 	fmt.Fprintf(&page, "%s# Rules of %s\n\n%s\n\n", generated, d.Name, markdownText.Replace(d.Summary))
-	page.WriteString("Examples set paths in the [sample](#sample); `null` removes a field.\n\n| Rule | Profile | What must hold |\n|---|---|---|\n")
-	rules := Rules(d)
+	if !isOfFiles(d) {
+		page.WriteString("Examples set paths in the [sample](#sample); `null` removes a field.\n\n")
+	}
+	page.WriteString("| Rule | Profile | What must hold |\n|---|---|---|\n")
+	rules := rulesOf(d)
 	for _, r := range rules {
 		fmt.Fprintf(&page, "| [`%s`](#%s) | %s | %s |\n", r.ID, strings.ReplaceAll(r.ID, "/", ""), r.Profile, markdownText.Replace(r.Summary))
 	}
@@ -56,7 +59,9 @@ func validatorPage(ctx context.Context, set *validators.Set, d validators.Descri
 			fmt.Fprintf(&page, "\nAccepted %s:\n\n```yaml\n%s\n```\n", e.Accepted.As, e.Accepted.YAML)
 		}
 	}
-	fmt.Fprintf(&page, "\n## Sample\n\n```yaml\n%s\n```\n", example.Dedent(d.Sample))
+	if !isOfFiles(d) {
+		fmt.Fprintf(&page, "\n## Sample\n\n```yaml\n%s\n```\n", example.Dedent(d.Sample))
+	}
 	if needsCRD(d) {
 		fmt.Fprintf(&page, "\nIts CRD is [%s](../../%[1]s).\n", SampleCRD)
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/fieldgate/fieldgate/internal/rules/example"
+	"github.com/fieldgate/fieldgate/internal/rules/inputrules"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
@@ -33,8 +34,17 @@ type Rule struct {
 	definition *validators.Rule
 }
 
-// Rules lists the rules of some validators.
-func Rules(descriptions ...validators.Description) []Rule {
+// Rules lists the rules of the validators, and those about files.
+func Rules(set *validators.Set) []Rule { return rulesOf(owners(set)...) }
+
+func owners(set *validators.Set) []validators.Description {
+	return slices.Concat(set.Describe(), []validators.Description{inputrules.Description})
+}
+
+// isOfFiles says that the examples are whole files, which no validator judges.
+func isOfFiles(d validators.Description) bool { return d.Name == inputrules.Description.Name }
+
+func rulesOf(descriptions ...validators.Description) []Rule {
 	var rules []Rule
 	for _, d := range descriptions {
 		for _, rule := range d.Rules {
@@ -72,6 +82,10 @@ func (r Rule) Explain(ctx context.Context, set *validators.Set) (Explanation, er
 		return explanation, nil
 	}
 	refused := r.definition.Refuses[0]
+	explanation.Refused.Finding = "a finding at " + cmp.Or(refused.Field, "the object itself")
+	if isOfFiles(r.owner) {
+		return explanation, nil
+	}
 	review, err := example.Review(r.owner, r.definition, refused)
 	if err != nil {
 		return explanation, fmt.Errorf("the example of %s: %w", r.ID, err)

@@ -31,7 +31,9 @@ func (e Explanation) Text() string {
 	if e.Accepted != nil {
 		paragraphs = append(paragraphs, "Accepted "+e.Accepted.As+":", indent(e.Accepted.YAML))
 	}
-	paragraphs = append(paragraphs, "Examples set paths in the object that 'fieldgate rules "+e.owner.Name+" --sample' prints; null removes a field.")
+	if !isOfFiles(e.owner) {
+		paragraphs = append(paragraphs, "Examples set paths in the object that 'fieldgate rules "+e.owner.Name+" --sample' prints; null removes a field.")
+	}
 	if needsCRD(e.owner) {
 		paragraphs[len(paragraphs)-1] += " Its CRD is " + SampleCRD + " in fieldgate's source."
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/embedded"
 	"github.com/fieldgate/fieldgate/internal/scan"
@@ -49,11 +50,13 @@ type run struct {
 	faults []scan.Result
 	// unusable says the same of related objects among the inputs, which get their result in their turn.
 	unusable map[position]error
+	// charts are looked for when the first document that Helm rendered is met.
+	charts func() repository.Charts
 }
 
 // Run adds a result for each document, in the order of the input.
 func Run(ctx context.Context, options Options, results *scan.Results) error {
-	r := &run{Options: options, old: newOldObjects(options), unusable: map[position]error{}}
+	r := &run{Options: options, old: newOldObjects(options), unusable: map[position]error{}, charts: sync.OnceValue(repository.FindCharts)}
 	defer r.old.close()
 	defer r.candidates.Close()
 	defer r.World.Close()
@@ -107,6 +110,9 @@ func (r *run) judgePart(ctx context.Context, part repository.Part) []scan.Result
 	for _, d := range part.Documents() {
 		// A candidate CRD has had its verdict.
 		if d.GroupKind() != input.CRDKind || !r.candidates.Has(d) || len(r.Old) > 0 {
+			if d.Template != "" {
+				d.Template = r.charts().FileOf(d.Template)
+			}
 			results = append(results, r.judge(ctx, d))
 		}
 	}
@@ -124,6 +130,7 @@ func (r *run) judge(ctx context.Context, d *input.Document) scan.Result {
 	}
 
 	review, unpaired := r.reviewOf(d)
+	ctx = r.expectWaiting(ctx, d, review)
 	r.Review(ctx, review, &result)
 	// A related object that cannot be used needs no second word if its findings say why.
 	if err := r.unusable[positionOf(d)]; err != nil && result.Result != validators.Invalid {
@@ -138,15 +145,18 @@ func (r *run) judge(ctx context.Context, d *input.Document) scan.Result {
 			result.Result, result.Reason = validators.Unchecked, "the constraints could not be evaluated: "+err.Error()
 		}
 	}
-	if result.Result == validators.Valid || result.Result == validators.Invalid {
-		waitForDecryption(d, &result)
-		r.waitForVariables(ctx, d, review, &result)
-		warnOfRepeat(d, &result)
+	if isJudged(&result) {
+		r.setAside(ctx, d, review, &result)
+		r.warnOfFile(ctx, d, &result)
 	}
 	locate(d, result.Errors)
 	locate(d, result.Warnings)
 	locate(d, result.Waived)
 	return result
+}
+
+func isJudged(result *scan.Result) bool {
+	return result.Result == validators.Valid || result.Result == validators.Invalid
 }
 
 func locate(d *input.Document, findings []scan.Finding) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -13,13 +14,8 @@ import (
 	"github.com/fieldgate/fieldgate/internal/source/input"
 	"github.com/fieldgate/fieldgate/internal/source/sops"
 	"github.com/fieldgate/fieldgate/internal/source/vars"
+	"github.com/fieldgate/fieldgate/internal/waiver"
 	"github.com/fieldgate/fieldgate/validators"
-)
-
-// The rules of warnings about a file, which no validator can see.
-const (
-	ruleEncrypted   = "input/encrypted"
-	ruleRepeatedKey = "input/repeated-key"
 )
 
 var (
@@ -30,6 +26,38 @@ var (
 	}
 	plainKey = regexp.MustCompile(`^[\w./-]*$`)
 )
+
+// expectWaiting returns the context for the reviews of a document. An error that will be
+// set aside must neither keep other rules from running, nor get into a baseline.
+func (r *run) expectWaiting(ctx context.Context, d *input.Document, review validators.Review) context.Context {
+	if d.AsEncrypted == nil && (!r.DeferVariables || !vars.MayBeIn(d)) {
+		return ctx
+	}
+	waivers := waiver.From(ctx)
+	waivers.SetsAside = true
+	if waivers.Baseline != nil {
+		var tried scan.Result
+		trial := forTrial(ctx)
+		r.Review(trial, review, &tried)
+		waivers.Aside = map[string]bool{}
+		for _, f := range r.setAside(trial, d, review, &tried) {
+			waivers.Aside[f.Fingerprint] = true
+		}
+	}
+	return waiver.With(ctx, waivers)
+}
+
+// forTrial is for a review whose errors get into no baseline, and hide no others.
+func forTrial(ctx context.Context) context.Context {
+	waivers := waiver.From(ctx)
+	waivers.Baseline, waivers.SetsAside = nil, true
+	return waiver.With(ctx, waivers)
+}
+
+// setAside takes from a result the errors that wait for a value, and returns them.
+func (r *run) setAside(ctx context.Context, d *input.Document, review validators.Review, result *scan.Result) []scan.Finding {
+	return append(waitForDecryption(d, result), r.waitForVariables(ctx, d, review, result)...)
+}
 
 // valueAtFault returns the value that a finding is about, and the key that it stands under.
 func valueAtFault(d *input.Document, f scan.Finding) (key string, value any) {
@@ -47,21 +75,24 @@ func valueAtFault(d *input.Document, f scan.Finding) (key string, value any) {
 	return key, at.Value
 }
 
-// waitForDecryption puts one warning in the place of all findings on encrypted values.
-func waitForDecryption(d *input.Document, result *scan.Result) {
+// waitForDecryption drops the findings on encrypted values, and returns the errors among them.
+func waitForDecryption(d *input.Document, result *scan.Result) []scan.Finding {
 	if d.AsEncrypted == nil {
-		return
+		return nil
 	}
 	waits := func(f scan.Finding) bool {
+		if isOfCEL(f) {
+			// Such a rule may read all that is below its field, and has any type of error.
+			return hasEncrypted(d.AsEncrypted.Resolve(f.Field).Value)
+		}
 		_, value := valueAtFault(d.AsEncrypted, f)
 		return (f.Entry == "" || sops.HasStandIn(f.Entry)) && hasEncrypted(value)
 	}
-	takeErrors(result, waits)
 	result.Warnings = slices.DeleteFunc(result.Warnings, waits)
-	at := d.AsEncrypted.Locate("sops")
-	result.Warnings = append(result.Warnings, fileWarning(ruleEncrypted, "sops", at.Line,
-		"the values that SOPS has encrypted are not judged; check them with: sops decrypt FILE | fieldgate check -"))
+	return takeErrors(result, waits)
 }
+
+func isOfCEL(f scan.Finding) bool { return strings.HasPrefix(f.Rule, "customresource/cel") }
 
 func hasEncrypted(value any) bool {
 	switch value := value.(type) {
@@ -79,14 +110,22 @@ func hasEncrypted(value any) bool {
 	return false
 }
 
-// waitForVariables says of each finding that rests on a ${NAME} that it does, and defers it if asked.
-func (r *run) waitForVariables(ctx context.Context, d *input.Document, review validators.Review, result *scan.Result) {
+// waitForVariables says of each finding that rests on a ${NAME} that it does. If asked, it
+// makes warnings of such errors, and returns them.
+func (r *run) waitForVariables(ctx context.Context, d *input.Document, review validators.Review, result *scan.Result) []scan.Finding {
 	if len(result.Errors)+len(result.Warnings) == 0 || !vars.MayBeIn(d) {
-		return
+		return nil
 	}
 	isMendedByWords := r.tryWords(ctx, review, result)
+	// A CEL rule cannot be judged over a variable that does not fit the schema, and no word mends that.
+	misfits := slices.DeleteFunc(slices.Concat(result.Errors, result.Waived), func(f scan.Finding) bool { return isOfCEL(f) || variableAtFault(d, f) == "" })
 	explain := func(f *scan.Finding) bool {
 		name := variableAtFault(d, *f)
+		if name == "" && isOfCEL(*f) {
+			if i := slices.IndexFunc(misfits, func(misfit scan.Finding) bool { return fieldpath.Within(misfit.Field, f.Field) }); i >= 0 {
+				name = variableAtFault(d, misfits[i])
+			}
+		}
 		if name == "" && !isMendedByWords(*f) {
 			return false
 		}
@@ -96,17 +135,19 @@ func (r *run) waitForVariables(ctx context.Context, d *input.Document, review va
 	for i := range result.Warnings {
 		explain(&result.Warnings[i])
 	}
-	deferred := map[validators.Finding]bool{}
+	waits := map[validators.Finding]bool{}
 	for i := range result.Errors {
 		if explain(&result.Errors[i]) && r.DeferVariables {
-			deferred[result.Errors[i].Finding] = true
+			waits[result.Errors[i].Finding] = true
 		}
 	}
-	for _, f := range takeErrors(result, func(f scan.Finding) bool { return deferred[f.Finding] }) {
+	deferred := takeErrors(result, func(f scan.Finding) bool { return waits[f.Finding] })
+	for _, f := range deferred {
 		f.Severity = validators.SeverityWarning
 		result.Warnings = append(result.Warnings, f)
 	}
 	slices.SortStableFunc(result.Warnings, func(a, b scan.Finding) int { return fieldpath.Compare(a.Field, b.Field) })
+	return deferred
 }
 
 func variableAtFault(d *input.Document, f scan.Finding) string {
@@ -126,7 +167,7 @@ func (r *run) tryWords(ctx context.Context, review validators.Review, result *sc
 		review.OldObject = vars.AsWords(review.OldObject)
 	}
 	var tried scan.Result
-	r.Review(ctx, review, &tried)
+	r.Review(forTrial(ctx), review, &tried)
 	keyOf := func(f scan.Finding) validators.Finding {
 		return validators.Finding{Rule: f.Rule, Field: vars.AsWord(f.Field), Entry: vars.AsWord(f.Entry)}
 	}
@@ -134,8 +175,8 @@ func (r *run) tryWords(ctx context.Context, review validators.Review, result *sc
 	for _, f := range slices.Concat(tried.Errors, tried.Warnings, tried.Waived) {
 		remains[keyOf(f)] = true
 	}
-	isWhole := (tried.Result == validators.Valid || tried.Result == validators.Invalid) && !tried.Truncated && !result.Truncated
-	return func(f scan.Finding) bool { return isWhole && f.Rule != ruleEncrypted && !remains[keyOf(f)] }
+	isWhole := isJudged(&tried) && !tried.Truncated && !result.Truncated
+	return func(f scan.Finding) bool { return isWhole && !remains[keyOf(f)] }
 }
 
 func (r *run) adviceOn(name string) string {
@@ -169,17 +210,4 @@ func takeErrors(result *scan.Result, isTaken func(scan.Finding) bool) (taken []s
 		result.Result, result.NewlyInvalid = validators.Valid, false
 	}
 	return taken
-}
-
-func warnOfRepeat(d *input.Document, result *scan.Result) {
-	if d.Repeat != nil {
-		message := d.Repeat.Error() + ", to the same value; kubectl accepts that, but kustomize and Flux do not"
-		result.Warnings = append(result.Warnings, fileWarning(ruleRepeatedKey, "", d.Repeat.Line, message))
-	}
-}
-
-func fileWarning(rule, path string, line int, message string) scan.Finding {
-	return scan.Finding{Line: line, Finding: validators.Finding{
-		Rule: rule, Field: path, Type: field.ErrorTypeInvalid, Severity: validators.SeverityWarning, Message: message, Fingerprint: rule,
-	}}
 }

@@ -5,7 +5,9 @@ package repository
 import (
 	"context"
 	"io"
+	"io/fs"
 	"iter"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -24,6 +26,8 @@ type Options struct {
 	Kustomize bool
 	// Variables are filled in, unless they are nil.
 	Variables vars.Values
+	// Output, if set, is the file that the report goes to. It is half written, and no input.
+	Output fs.FileInfo
 }
 
 // Repository is a set of inputs that can be read any number of times.
@@ -49,6 +53,12 @@ func Open(ctx context.Context, paths []string, stdin io.Reader, options Options)
 		}
 		return excluded
 	})
+	if options.Output != nil {
+		r.files.All = slices.DeleteFunc(r.files.All, func(file *input.File) bool {
+			info, err := os.Stat(file.RealPath)
+			return err == nil && !file.Named && os.SameFile(info, options.Output)
+		})
+	}
 	r.folders = foldersOf(r.files)
 	if options.Kustomize {
 		r.build(ctx)
