@@ -134,6 +134,19 @@ validators:
 	equal(t, constraints.get(t, "FieldgateKnative/fieldgate-knative-deny", "spec", "parameters"), "map[onFailure:allow profile:strict reportWarnings:false]")
 }
 
+func TestInsecureDefaultsAreReportedOnlyIfAskedFor(t *testing.T) {
+	for values, want := range map[string]string{
+		`{}`:                                    "map[exempt:[knative/insecure-default] reportWarnings:true]",
+		`parameters: {exempt: [knative/ports]}`: "map[exempt:[knative/ports knative/insecure-default] reportWarnings:true]",
+		`validators: {knative: {reportInsecureDefaults: true}}`:                                        "map[reportWarnings:true]",
+		`validators: {knative: {reportInsecureDefaults: true, parameters: {exempt: [knative/ports]}}}`: "map[exempt:[knative/ports] reportWarnings:true]",
+	} {
+		_, constraints := render(t, values)
+		equal(t, constraints.get(t, "FieldgateKnative/fieldgate-knative-audit", "spec", "parameters"), want)
+		equal(t, constraints.get(t, "FieldgateKnative/fieldgate-knative-warn", "spec", "parameters"), want)
+	}
+}
+
 func TestKnativesControllerIsOfItsNamespace(t *testing.T) {
 	_, constraints := render(t, `validators: {knative: {namespace: serverless}}`)
 	equal(t, constraints.get(t, "FieldgateKnative/fieldgate-knative-deny", "spec", "parameters", "controllers"), "[system:serviceaccount:serverless:controller]")

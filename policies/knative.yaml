@@ -11,6 +11,7 @@ spec:
         - name: audit.gatekeeper.sh
   parameters:
     reportWarnings: true
+    exempt: ["knative/insecure-default"]
   match:
     kinds:
       - apiGroups: ["serving.knative.dev"]
@@ -30,6 +31,7 @@ spec:
         - name: validation.gatekeeper.sh
   parameters:
     reportWarnings: true
+    exempt: ["knative/insecure-default"]
   match:
     scope: Namespaced
     namespaceSelector:

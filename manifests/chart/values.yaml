@@ -29,6 +29,9 @@ validators:
     enabled: true
     # Where Knative Serving's ConfigMaps are. It need not exist.
     namespace: knative-serving
+    # Whether audit and warn report knative/insecure-default. Nearly every Service draws
+    # it, and Gatekeeper keeps only 20 violations of a constraint.
+    reportInsecureDefaults: false
     parameters: {}
   kubernetes:
     # Built-in kinds. The API server has judged what it stores, so this is off.

@@ -451,6 +451,8 @@ data:
           kinds:
           - PodAutoscaler
       parameters:
+        exempt:
+        - knative/insecure-default
         reportWarnings: true
       scopedEnforcementActions:
       - action: dryrun
@@ -484,6 +486,8 @@ data:
             fieldgate.dev/enforce: warn
         scope: Namespaced
       parameters:
+        exempt:
+        - knative/insecure-default
         reportWarnings: true
       scopedEnforcementActions:
       - action: warn

@@ -126,7 +126,7 @@ func TestAuditAndReport(t *testing.T) {
 
 	t.Run("audit finds what Gatekeeper's audit finds", func(t *testing.T) {
 		startAuditing(ctx, t, c, export)
-		own := audit()
+		own := audit("--set", "exempt=knative/insecure-default")
 		for _, validator := range []string{"customresource/", "knative/", "shoot/"} {
 			must(t, mentions(own.findings(), []string{validator}))
 		}

@@ -73,8 +73,12 @@ func TestKnativeServicesAtAdmissionAndInAudit(t *testing.T) {
 	const tooSlow = "knative/timeout: spec.template.spec.timeoutSeconds"
 	invalid, denying := knativeService(t, "slow", "spec: {template: {spec: {timeoutSeconds: 900}}}"), namespace(t, "deny")
 	denied(t, create(t, denying, invalid), tooSlow)
-	removeLater(t, warned(t, create(t, namespace(t, "warn"), invalid), tooSlow, "knative/insecure-default"))
-	audited(t, "knative", removeLater(t, admitted(t, create(t, namespace(t, ""), invalid))), tooSlow)
+	warning := create(t, namespace(t, "warn"), invalid)
+	removeLater(t, warned(t, warning, tooSlow))
+	inAudit := audited(t, "knative", removeLater(t, admitted(t, create(t, namespace(t, ""), invalid))), tooSlow)
+	if said := strings.Join(append(inAudit, warning.Warnings...), "\n"); strings.Contains(said, "knative/insecure-default") {
+		t.Errorf("the shipped constraints report insecure defaults unasked:\n%s", said)
+	}
 
 	named := removeLater(t, admitted(t, create(t, denying, knativeService(t, "named", "spec: {template: {metadata: {name: named-v1}}}"))))
 	admitted(t, shared.Patch(t.Context(), named, "spec: {traffic: [{percent: 100}]}"))

@@ -65,6 +65,8 @@ type definition struct {
 	ClusterScoped []kinds `json:"clusterScoped"`
 	// Audit replaces those two in the audit constraint.
 	Audit []kinds `json:"audit"`
+	// Quiet are warnings so common that the constraints which report warnings exempt them.
+	Quiet []string `json:"quiet"`
 
 	Name, Provider, Rego string   `json:"-"`
 	Libraries            []string `json:"-"`

@@ -19,11 +19,17 @@
   {{- if and (eq $name "knative") (ne $validator.namespace "knative-serving") }}
     {{- $_ := set .spec.parameters "controllers" (list (printf "system:serviceaccount:%s:controller" $validator.namespace)) }}
   {{- end }}
+  {{- /* What is shipped as exempt stays so beside the user's own list. */}}
+  {{- $quiet := .spec.parameters.exempt }}
+  {{- $_ := unset .spec.parameters "exempt" }}
   {{- range $parameters := list $.Values.parameters $validator.parameters $own.parameters }}
     {{- range $key, $value := $parameters }}
       {{- include "fieldgate.checkParameter" (list $template $key) }}
       {{- $_ := set $constraint.spec.parameters $key $value }}
     {{- end }}
+  {{- end }}
+  {{- if and $quiet (not $validator.reportInsecureDefaults) }}
+    {{- $_ := set .spec.parameters "exempt" (concat (.spec.parameters.exempt | default list) $quiet | uniq) }}
   {{- end }}
   {{- if $waivers }}
     {{- $_ := set .spec.parameters "waivers" (concat (.spec.parameters.waivers | default list) $waivers) }}
