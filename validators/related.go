@@ -133,6 +133,16 @@ func (r Related[T]) Today(c *Check, key string) (T, Presence) {
 	return lookUp[T](c, c.pins.worlds.today, question{need: r.Need, key: key})
 }
 
+// Keys lists today's objects, in order. It finds none unless the World has the method
+// Keys(*Need) []string.
+func (r Related[T]) Keys(c *Check) []string {
+	world, lists := c.pins.worlds.today.(interface{ Keys(*Need) []string })
+	if !lists {
+		return nil
+	}
+	return slices.Compact(slices.Sorted(slices.Values(world.Keys(r.Need))))
+}
+
 // Candidate is Lookup in the planned change alone. Absent says that the change leaves
 // the object as it is, and NotLoaded that it has no object of this kind at all.
 func (r Related[T]) Candidate(c *Check, key string) (T, Presence) {

@@ -166,12 +166,7 @@ func (j Judge) ReviewCandidates(ctx context.Context, c *Candidates, results *Res
 	}
 	for one := range parallel.Map(documents, func(d *input.Document) judged { return judged{d, j.reviewCandidate(ctx, c, d)} }) {
 		result := one.result
-		for _, findings := range [][]Finding{result.Errors, result.Warnings} {
-			for i, f := range findings {
-				findings[i].New, findings[i].Line = !f.Preexisting, one.LineOf(f.Field)
-			}
-		}
-		result.NewlyInvalid = result.Result == validators.Invalid
+		result.markAsCandidate(one.Document)
 		results.Plan.addCandidate(one.Name, c.byName[one.Name].planned, serversVerdict(result))
 		if result.Result == validators.Unchecked || len(result.Errors)+len(result.Warnings)+len(result.Waived) > 0 {
 			if err := results.AddCandidate(result); err != nil {
@@ -191,6 +186,16 @@ func serversVerdict(r Result) validators.Result {
 		return validators.Invalid
 	}
 	return r.Result
+}
+
+// markAsCandidate places the findings, and counts them as the planned change's.
+func (r *Result) markAsCandidate(d *input.Document) {
+	for _, findings := range [][]Finding{r.Errors, r.Warnings} {
+		for i, f := range findings {
+			findings[i].New, findings[i].Line = !f.Preexisting, d.LineOf(f.Field)
+		}
+	}
+	r.NewlyInvalid = r.Result == validators.Invalid
 }
 
 func (j Judge) reviewCandidate(ctx context.Context, c *Candidates, d *input.Document) Result {

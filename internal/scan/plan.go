@@ -10,7 +10,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/fieldgate/fieldgate/internal/source/input"
 	"github.com/fieldgate/fieldgate/validators"
 )
 
@@ -107,7 +106,7 @@ var listIndex = regexp.MustCompile(`\[\d+]`)
 func AnyItem(field string) string { return listIndex.ReplaceAllString(field, "[*]") }
 
 func (p *Plan) count(r *Result) {
-	if r.Result != validators.Valid && r.Result != validators.Invalid || r.GroupKind() == input.CRDKind {
+	if r.Result != validators.Valid && r.Result != validators.Invalid || GetsOwnVerdict(r.GroupKind()) {
 		return
 	}
 	kind := p.of(r.GroupKind())

@@ -19,6 +19,8 @@ type Results struct {
 	Gate
 	sink    Sink
 	refused bool
+
+	profileUsers profileUsers
 }
 
 // NewResults starts a run.
@@ -54,6 +56,7 @@ func (r *Results) Count(result *Result) {
 		return
 	}
 	r.count(result)
+	r.profileUsers.see(result)
 	r.refused = r.refused || r.refuses(result)
 }
 

@@ -84,6 +84,10 @@ func (w today) Find(need *validators.Need, key string) (any, validators.Presence
 	return nil, presence, nil
 }
 
+func (w today) Keys(need *validators.Need) []string {
+	return append(w.files[need].objects.Keys(), w.cluster[need].objects.Keys()...)
+}
+
 type planned struct{ *World }
 
 func (w planned) Find(need *validators.Need, key string) (any, validators.Presence, error) {

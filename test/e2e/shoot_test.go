@@ -61,7 +61,7 @@ func TestShootsBeforeAnUpgrade(t *testing.T) {
 	denying := namespace(t, "deny")
 	shoot := fromFile(t, "examples/shoot/before-upgrade.yaml")
 	stored := storedShoot(t, create(t, denying, shoot))
-	audited(t, "shoot", stored, "shoot/deprecated: spec.addons: ")
+	audited(t, "shoot", stored, "shoot/deprecated: spec.addons: ", "shoot/supported-kubernetes: spec.provider.workers[0].kubernetes.version: ")
 	inPlace := changed(t, fromFile(t, "validators/shoot/samples/selfhosted.yaml"), "spec: {credentialsBindingName: null}")
 	denied(t, create(t, denying, inPlace), "shoot/in-place-gate: ")
 

@@ -42,3 +42,14 @@ func TestReleases(t *testing.T) {
 		}
 	}
 }
+
+func TestRemovedGatesInAManifest(t *testing.T) {
+	for gate, want := range map[string]validators.Result{"VPAInPlaceUpdates": validators.Valid, "HVPA": validators.Invalid, "Teleport": validators.Invalid} {
+		verdict := ruletest.Set(t, New()).Review(t.Context(), validators.Review{
+			Operation: validators.Create, Manifest: true, Object: ruletest.JSON(t, sampleConfiguration, "featureGates."+gate+": true"),
+		})
+		if verdict.Result != want || len(verdict.Errors)+len(verdict.Warnings) != 1 {
+			t.Errorf("%s: want %s with one finding, got %+v", gate, want, verdict)
+		}
+	}
+}

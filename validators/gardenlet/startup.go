@@ -47,6 +47,8 @@ func (c check) featureGates(at fields.Field, gates map[string]bool) {
 		switch {
 		case known && !gate.Gardenlet:
 			at.Invalid("belongs to another Gardener component, and a gardenlet does not know it; remove it")
+		case c.release.MayBeOlder(history.Life):
+			c.AsWarnings().Invalid(ruleFeatureGate, at.Path(), "%s; remove it", c.release.WhyNot(history.Life))
 		case hasHistory && c.release.Lacks(history.Life):
 			c.missingGate(at).Invalid("%s; remove it", c.release.WhyNot(history.Life))
 		case history.Locked != 0:

@@ -28,9 +28,10 @@ type check struct {
 	// target is the kubernetesVersion parameter, or nil.
 	target *version
 	// version is the one to judge by: the target, or else the Shoot's own.
-	version                              version
-	inPlaceEnabled, liveMigrationEnabled bool
+	version version
 
+	// gates is the featureGates parameter.
+	gates   map[string]bool
 	release gardener.Release
 
 	today       time.Time

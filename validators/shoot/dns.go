@@ -132,15 +132,22 @@ func (c *check) dnsProviders(list fields.Field, providers []v1beta1.DNSProvider)
 			f.Child("type").Required("must say which DNS service the credentials are for, such as aws-route53")
 			continue
 		}
-		if *provider.Type == unmanagedDNS {
+		service := *provider.Type
+		if service == unmanagedDNS {
 			written.Under(ruleDNSProviders).Invalid("an unmanaged provider takes no credentials; remove them")
 		}
-		if accounts.Repeats(*provider.Type + "\x00" + ref.APIVersion + "/" + ref.Kind + "\x00" + ref.Name) {
+		if accounts.Repeats(service + "\x00" + ref.APIVersion + "/" + ref.Kind + "\x00" + ref.Name) {
 			f.Invalid("an earlier provider has the same type and credentials; keep one")
 		}
-		if name := *provider.Type + "-" + ref.Name; isSecret(ref) && *provider.Type != "" && (names.Repeats(name) || !fields.Subdomain.Fits(name)) {
-			f.Under(ruleDNSProviderName).Invalid("its type and its Secret's name, joined by a hyphen, must be a DNS name that no other provider has")
+		if isSecret(ref) && service != "" {
+			dnsProviderName(f.Under(ruleDNSProviderName), service+"-"+ref.Name, names)
 		}
+	}
+}
+
+func dnsProviderName(f fields.Field, name string, earlier fields.Seen) {
+	if earlier.Repeats(name) || !fields.Subdomain.Fits(name) {
+		f.Invalid("its type and its Secret's name, joined by a hyphen, must be a DNS name that no other provider has")
 	}
 }
 
@@ -151,7 +158,8 @@ func (c *check) dnsCredentials(f fields.Field, provider v1beta1.DNSProvider) (*a
 	if name != nil {
 		c.removedIn(nameField.Path(), 35, "use credentialsRef alone")
 	}
-	if synced := !c.inTemplate && !c.version.since(35); synced && name != nil && ref == nil {
+	onlyName, gardenerAddsRef := name != nil && ref == nil, !c.inTemplate && !c.version.since(35)
+	if onlyName && gardenerAddsRef {
 		fields.Present(nameField, *name)
 		fields.Is(nameField, *name, fields.Subdomain)
 		return secretNamed(*name), nameField
@@ -162,15 +170,30 @@ func (c *check) dnsCredentials(f fields.Field, provider v1beta1.DNSProvider) (*a
 	} else if !isPrimary(provider) {
 		refField.Required("must name a Secret or WorkloadIdentity, unless the provider is primary")
 	}
-	switch needsBoth := c.inTemplate && c.version.before(35); {
-	case needsBoth && name != nil && ref == nil, needsBoth && name == nil && isSecret(ref):
-		nameField.Forbidden("before Kubernetes 1.35, a template must name the Secret both here and in credentialsRef")
-	case name != nil && isSecret(ref) && *name != ref.Name && c.version.wellFormed:
-		nameField.Forbidden("must be the name of the Secret in credentialsRef")
-	case valueOf(name) != "" && ref != nil && !isSecret(ref):
-		nameField.Forbidden("must be unset, since credentialsRef refers to no Secret")
-	}
+	c.secretNameAgrees(nameField, name, ref)
 	return ref, refField
+}
+
+// secretNameAgrees compares a provider's secretName with its credentialsRef.
+func (c *check) secretNameAgrees(f fields.Field, name *string, ref *autoscalingv1.CrossVersionObjectReference) {
+	const nameItTwice = "before Kubernetes 1.35, a template must name the Secret both here and in credentialsRef"
+	needsBoth := c.inTemplate && c.version.before(35)
+	switch {
+	case ref == nil:
+		if name != nil && needsBoth {
+			f.Forbidden(nameItTwice)
+		}
+	case !isSecret(ref):
+		if valueOf(name) != "" {
+			f.Forbidden("must be unset, since credentialsRef refers to no Secret")
+		}
+	case name == nil:
+		if needsBoth {
+			f.Forbidden(nameItTwice)
+		}
+	case *name != ref.Name && c.version.wellFormed:
+		f.Forbidden("must be the name of the Secret in credentialsRef")
+	}
 }
 
 func (c *check) dnsChanges() {
@@ -184,12 +207,19 @@ func (c *check) dnsChanges() {
 	} else if old.Domain != nil {
 		fields.Unchanged(f.Child("domain"), dns.Domain, old.Domain)
 	}
-
-	primary, oldPrimary := primaryProvider(dns), primaryProvider(old)
-	if c.shoot.Spec.SeedName == nil || oldPrimary == nil {
-		return
-	}
-	if primary == nil || (oldPrimary.Type != nil && !fields.Same(primary.Type, oldPrimary.Type)) {
+	if c.shoot.Spec.SeedName != nil && !keepsPrimary(primaryProvider(dns), primaryProvider(old)) {
 		f.Under(rulePrimaryDNSChange).Child("providers").Forbidden("must keep a primary provider of the same type, now that the Shoot has a seed")
+	}
+}
+
+// keepsPrimary allows a first primary provider, and a first type for it.
+func keepsPrimary(primary, old *v1beta1.DNSProvider) bool {
+	switch {
+	case old == nil:
+		return true
+	case primary == nil:
+		return false
+	default:
+		return old.Type == nil || fields.Same(primary.Type, old.Type)
 	}
 }

@@ -54,7 +54,7 @@ func updatesInPlace(pool *v1beta1.Worker) bool {
 
 func (c *check) inPlaceGate(existing map[string]*v1beta1.Worker) {
 	for i := range c.pools() {
-		if pool := &c.pools()[i]; updatesInPlace(pool) && !c.inPlaceEnabled && existing[pool.Name] == nil {
+		if pool := &c.pools()[i]; updatesInPlace(pool) && !c.gates[inPlaceGate] && existing[pool.Name] == nil {
 			c.Invalid(ruleInPlaceGate, c.poolAt(i).Child("updateStrategy"),
 				"%s needs Gardener's gate %s; if that is on, say so in the featureGates parameter", *pool.UpdateStrategy, inPlaceGate)
 		}

@@ -42,7 +42,7 @@ func (c *check) namespaceKnown() bool {
 
 // awaitsImages says whether images are yet to come from the CloudProfile.
 func (c *check) awaitsImages() bool {
-	return c.awaitsServer() && (hasInfrastructure(c.shoot) || !c.selfHosted())
+	return c.awaitsServer() && !c.bringsOwnMachines()
 }
 
 // statusKnown is false, with a warning, when the old object is a manifest too.

@@ -142,7 +142,7 @@ func (c *check) liveMigration() {
 	at := c.metaAt.Child("annotations").Key(constants.AnnotationMigrationLiveMigrate)
 	if c.old == nil {
 		c.Forbidden(ruleLiveMigration, at, "a new Shoot has nothing to migrate; set it later")
-	} else if !c.liveMigrationEnabled && !migratesLive(c.old) {
+	} else if !c.gates[liveMigrationGate] && !migratesLive(c.old) {
 		c.Unrecognised().Forbidden(ruleLiveMigration, at, "needs Gardener's gate %s; if that is on, say so in the featureGates parameter", liveMigrationGate)
 	}
 	if !c.moves() {

@@ -1,8 +1,6 @@
 package shoot
 
 import (
-	"crypto/x509"
-	"encoding/pem"
 	"regexp"
 	"strings"
 
@@ -13,6 +11,7 @@ import (
 
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/internal/fields"
+	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 )
 
 var (
@@ -68,18 +67,7 @@ func (c *check) node(at *field.Path, pool *v1beta1.Worker) {
 	if pool.CRI != nil {
 		containerRuntimes(f.Under(ruleCRI).Child("cri"), pool.CRI)
 	}
-	if pool.CABundle != nil && !startsWithCertificate(*pool.CABundle) {
-		c.Invalid(ruleCABundle, at.Child("caBundle"), "must be X.509 certificates in PEM, not encoded any further")
-	}
-}
-
-func startsWithCertificate(bundle string) bool {
-	block, _ := pem.Decode([]byte(bundle))
-	if block == nil || block.Type != "CERTIFICATE" {
-		return false
-	}
-	_, err := x509.ParseCertificate(block.Bytes)
-	return err == nil
+	gardener.CABundle(f.Under(ruleCABundle).Child("caBundle"), pool.CABundle)
 }
 
 func taints(list fields.Field, taints []corev1.Taint) {

@@ -68,7 +68,7 @@ var (
 
 func (c *check) offeredImage(at *field.Path, pool, old *v1beta1.Worker) {
 	unchanged := old != nil && sameContent(pool.Machine.Image, old.Machine.Image) && fields.Same(pool.Machine.Architecture, old.Machine.Architecture)
-	if unchanged || (!hasInfrastructure(c.shoot) && c.selfHosted()) {
+	if unchanged {
 		return
 	}
 	given := valueOf(pool.Machine.Image)

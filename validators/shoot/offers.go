@@ -85,7 +85,7 @@ func (c *check) offers() {
 		c.Forbidden(ruleZonePinning, c.specAt.Child("controlPlane", "zones"), "%s does not set allowZonePinning; leave the zones to Gardener", c.profile)
 	}
 
-	oldPools := poolsByName(old.Provider.Workers)
+	oldPools, choosesImages := poolsByName(old.Provider.Workers), !c.bringsOwnMachines()
 	for i := range c.pools() {
 		c.StopIfLate()
 		pool, at := &c.pools()[i], c.poolAt(i)
@@ -100,7 +100,9 @@ func (c *check) offers() {
 		c.offeredZones(at, pool, oldPool)
 		c.offeredMachineType(at, pool, oldPool)
 		c.offeredVolume(at, pool, oldPool)
-		c.offeredImage(at, pool, oldPool)
+		if choosesImages {
+			c.offeredImage(at, pool, oldPool)
+		}
 		c.imageRuns(at, pool, oldPool)
 	}
 	c.reservations()

@@ -121,16 +121,20 @@ func (o operation) isForAllCredentials() bool {
 
 // includes says that an operation on all credentials starts or completes what a narrower one does.
 func (o operation) includes(narrow operation) bool {
-	return o.isForAllCredentials() && !narrow.isForAllCredentials() && (o.starts.hasAny(narrow.starts) || o.completes.hasAny(narrow.completes))
+	if !o.isForAllCredentials() || narrow.isForAllCredentials() {
+		return false
+	}
+	return o.starts.hasAny(narrow.starts) || o.completes.hasAny(narrow.completes)
 }
 
 // contradicts says that two operations start the same rotation in different ways.
 func (o operation) contradicts(other operation) bool {
-	if o.starts == etcdKey || other.starts == etcdKey {
-		// This key has two operations of its own, and no rollout.
-		return o.starts == other.starts && o.name != other.name
+	if o.starts == etcdKey && other.starts == etcdKey {
+		// This key has two operations of its own.
+		return o.name != other.name
 	}
-	return o.starts.hasAny(other.starts) && o.withoutRollout != other.withoutRollout
+	bothNeedRollout := (o.starts & other.starts).hasAny(needRollout)
+	return bothNeedRollout && o.withoutRollout != other.withoutRollout
 }
 
 func (c *check) operations() {
@@ -144,7 +148,7 @@ func (c *check) request(r request, willRun bool) {
 	if len(r.operations) == 0 {
 		return
 	}
-	pools, machinesUnmanaged := poolsByName(c.pools()), c.selfHosted() && !hasInfrastructure(c.shoot)
+	pools, machinesUnmanaged := poolsByName(c.pools()), c.bringsOwnMachines()
 	for _, op := range r.operations {
 		c.StopIfLate()
 		c.operation(r.at, op)
@@ -161,6 +165,13 @@ func (c *check) request(r request, willRun bool) {
 			c.rotationState(r.at, op)
 		}
 	}
+	c.contradictions(r)
+	if first := r.operations[0]; r.hasSeveral || first.newer || first.rollsWorkers() {
+		c.Forbidden(ruleLegacyOperation, r.at, "request one operation at a time, and none that defers or forces a rollout or renews garden tokens")
+	}
+}
+
+func (c *check) contradictions(r request) {
 	rotations := r.rotations()
 	for i, a := range rotations {
 		for _, b := range rotations[i+1:] {
@@ -169,21 +180,20 @@ func (c *check) request(r request, willRun bool) {
 			}
 		}
 	}
-	if r.hasSeveral || r.operations[0].newer || r.operations[0].rollsWorkers() {
-		c.Forbidden(ruleLegacyOperation, r.at, "request one operation at a time, and none that defers or forces a rollout or renews garden tokens")
-	}
 }
 
 func (c *check) operation(at *field.Path, op operation) {
 	if _, known := knownOperations[op.name]; !known && !op.rollsWorkers() {
 		c.NotSupported(ruleOperation, at, "%.80q is not an operation; %s", op.name, suggest.Choice(op.name, operationNames))
 	}
-	if op.removedIn134 && (c.version.before(34) || c.version.pending) {
-		c.Invalid(ruleDeprecated, at, "%s is refused from Kubernetes 1.34 on; use rotate-etcd-encryption-key", op.name)
-	} else if op.removedIn134 {
-		c.Forbidden(ruleOperation, at, "%s exists only before Kubernetes 1.34; use rotate-etcd-encryption-key", op.name)
+	if op.removedIn134 {
+		if mayBeOlder := c.version.before(34) || c.version.pending; mayBeOlder {
+			c.Invalid(ruleDeprecated, at, "%s is refused from Kubernetes 1.34 on; use rotate-etcd-encryption-key", op.name)
+		} else {
+			c.Forbidden(ruleOperation, at, "%s exists only before Kubernetes 1.34; use rotate-etcd-encryption-key", op.name)
+		}
 	}
-	if (op.needsRunningCluster || op.rollsWorkers()) && isHibernated(c.shoot) {
+	if needsCluster := op.needsRunningCluster || op.rollsWorkers(); needsCluster && isHibernated(c.shoot) {
 		c.Forbidden(ruleHibernatedOperation, at, "%.80s needs a running cluster; wake the Shoot up first", op.name)
 	}
 	if op.waitsForEncryption && !encryptsWhatItShould(c.shoot) && c.statusKnown(at) {

@@ -49,6 +49,8 @@ const (
 
 	noCredentials  credentials = 0
 	allCredentials             = authorities | serviceAccountKey | etcdKey
+	// needRollout are those whose rotation replaces the workers.
+	needRollout = authorities | serviceAccountKey
 )
 
 func (set credentials) hasAny(others credentials) bool {
@@ -98,7 +100,7 @@ func (c *check) rotationState(at *field.Path, op operation) {
 	if op.starts != noCredentials && !c.isReadyForRotation() {
 		c.Forbidden(ruleRotationState, at, "%s must wait until the Shoot is created, and is neither migrating nor being deleted", op.name)
 	}
-	if op.starts.hasAny(authorities|serviceAccountKey) && len(c.pendingPools()) > 0 {
+	if op.starts.hasAny(needRollout) && len(c.pendingPools()) > 0 {
 		c.Forbidden(ruleRotationState, at, "%s must wait for the in-place updates in status.inPlaceUpdates to finish", op.name)
 	}
 	for _, one := range []credentials{authorities, serviceAccountKey, etcdKey} {

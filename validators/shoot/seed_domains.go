@@ -21,7 +21,7 @@ var ruleDefaultDomain = &validators.Rule{
 
 func hasUnmanagedDNS(shoot *v1beta1.Shoot) bool {
 	providers := valueOf(shoot.Spec.DNS).Providers
-	return len(providers) > 0 && valueOf(providers[0].Type) == "unmanaged"
+	return len(providers) > 0 && valueOf(providers[0].Type) == unmanagedDNS
 }
 
 // defaultDomain is the first of the seed's that the Shoot's domain lies under, if any.
@@ -40,8 +40,9 @@ func (c *check) seedDomains() {
 		return
 	}
 	dns, f := c.shoot.Spec.DNS, c.field(ruleDefaultDomain, c.specAt.Child("dns"))
+	managesOwnDNS := c.selfHosted() && hasInfrastructure(c.shoot)
 	for i, provider := range dns.Providers {
-		if isPrimary(provider) && (!c.selfHosted() || !hasInfrastructure(c.shoot)) {
+		if isPrimary(provider) && !managesOwnDNS {
 			f.Child("providers").Index(i).Child("primary").Invalid("the Seed %s manages the domains under %s; remove it, or use a domain of your own", c.seed.Name, base)
 		}
 	}

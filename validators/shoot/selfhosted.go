@@ -80,6 +80,11 @@ func (c *check) selfHosted() bool {
 	return controlPlanePool(c.shoot) >= 0
 }
 
+// bringsOwnMachines says that the Shoot runs on machines that Gardener does not manage.
+func (c *check) bringsOwnMachines() bool {
+	return !hasInfrastructure(c.shoot) && c.selfHosted()
+}
+
 func (c *check) selfHosting() {
 	first := controlPlanePool(c.shoot)
 	if first < 0 {

@@ -1,4 +1,4 @@
-// Package shoot judges Gardener Shoots, and the Shoot template of a
+// Package shoot judges Gardener Shoots, their CloudProfiles, and the Shoot template of a
 // ManagedSeedSet, as Gardener's API server does.
 package shoot
 
@@ -19,17 +19,18 @@ import (
 	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 	"github.com/fieldgate/fieldgate/validators/internal/landscape"
 	"github.com/fieldgate/fieldgate/validators/internal/metadata"
+	"github.com/fieldgate/fieldgate/validators/shoot/internal/cloudprofile"
 )
 
 var (
 	shootKind   = schema.GroupVersionKind{Group: "core.gardener.cloud", Version: "v1beta1", Kind: "Shoot"}
 	seedSetKind = schema.GroupVersionKind{Group: "seedmanagement.gardener.cloud", Version: "v1alpha1", Kind: "ManagedSeedSet"}
 
-	kinds = validators.Kinds{{GroupVersionKind: shootKind, NeedsResourceVersion: true}, {GroupVersionKind: seedSetKind}}
+	kinds = validators.Kinds{{GroupVersionKind: shootKind, NeedsResourceVersion: true}, {GroupVersionKind: seedSetKind}, cloudprofile.Kind}
 
 	parameters = validators.Parameters{
 		{Name: "kubernetesVersion", Type: validators.TextParameter, Summary: `Judge each Shoot as if it were on this Kubernetes version, such as "1.36".`},
-		{Name: "featureGates", Type: validators.BooleanMapParameter, Summary: "The feature gates of Gardener's API server that differ from their defaults."},
+		{Name: "featureGates", Type: validators.BooleanMapParameter, Tuning: true, Summary: "The feature gates of Gardener's API server that differ from their defaults."},
 		gardener.VersionParameter,
 		horizonParameter,
 	}
@@ -57,7 +58,7 @@ func NewAt(now func() time.Time) validators.Validator {
 func (*validator) Describe() validators.Description {
 	return validators.Description{
 		Name:            "shoot",
-		Summary:         "Gardener Shoots, and the Shoot template of a ManagedSeedSet",
+		Summary:         "Gardener Shoots and CloudProfiles, and the Shoot template of a ManagedSeedSet",
 		Kinds:           kinds,
 		Needs:           landscape.Needs(),
 		TypedParameters: parameters,
@@ -70,7 +71,7 @@ func (*validator) Describe() validators.Description {
 			imageRules, inPlaceRules, kubeletRules, machineRules, maintenanceRules, manifestRules, metadataRules,
 			networkingRules, nodeMaskRules, nodeRules, operationRules, placementRules, pluginRules, referenceRules,
 			rolloutRules, rotationRules, selfHostedRules, statusRules, systemRules, templateRules, upgradeRules,
-			releaseRules, forecastRules, whatIfRules, workerlessRules, workerRules,
+			releaseRules, forecastRules, whatIfRules, workerlessRules, workerRules, cloudprofile.Rules,
 		),
 		Sample: sample,
 	}
@@ -80,13 +81,16 @@ func (*validator) Claim(kind schema.GroupVersionKind) validators.Claim {
 	return kinds.Claim(kind)
 }
 
-func (v *validator) Validate(_ context.Context, review *validators.Check) error {
+func (v *validator) Validate(ctx context.Context, review *validators.Check) error {
 	c := &check{Check: review, validator: v, today: v.clock()}
 	if err := c.readParameters(); err != nil {
 		return err
 	}
-	if review.Kind == seedSetKind {
+	switch review.Kind {
+	case seedSetKind:
 		return c.seedSet()
+	case cloudprofile.Kind.GroupVersionKind:
+		return cloudprofile.Validate(ctx, review, c.today, c.gates)
 	}
 
 	write, err := validators.Prepare[v1beta1.Shoot](review)
@@ -97,6 +101,9 @@ func (v *validator) Validate(_ context.Context, review *validators.Check) error 
 	c.metaAt, c.specAt = metadata.Path, field.NewPath("spec")
 	c.wholeShoot()
 	c.forecast()
+	if c.Planned && c.Operation == validators.Stored && c.profile != nil {
+		cloudprofile.WarnIfInTheWay(c.Check, c.shoot, c.profile)
+	}
 	return nil
 }
 
@@ -117,8 +124,7 @@ func (c *check) readParameters() error {
 			return fmt.Errorf("parameters.featureGates: Gardener has no gate %q; %s", name, suggest.Choice(name, names))
 		}
 	}
-	c.inPlaceEnabled, c.liveMigrationEnabled = given.FeatureGates[inPlaceGate], given.FeatureGates[liveMigrationGate]
-	c.horizonDays = given.HorizonDays
+	c.gates, c.horizonDays = given.FeatureGates, given.HorizonDays
 	var err error
 	if c.release, err = gardener.ParseRelease(given.GardenerVersion); err != nil {
 		return err

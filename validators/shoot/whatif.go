@@ -2,15 +2,17 @@ package shoot
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/fieldgate/fieldgate/validators"
+	"github.com/fieldgate/fieldgate/validators/internal/landscape"
 )
 
 var whatIfRules = []*validators.Rule{ruleUpgradePath}
 
 var ruleUpgradePath = &validators.Rule{
 	ID:      "shoot/upgrade-path",
-	Summary: "The kubernetesVersion parameter is one upgrade away.",
+	Summary: "The kubernetesVersion parameter is one upgrade away, and the CloudProfile offers it.",
 	Why:     "The other findings are those at the target version. A Shoot gets there one minor version at a time, and never back.",
 	Warning: true,
 	Refuses: []validators.Example{
@@ -52,9 +54,20 @@ func (c *check) upgradePath() {
 	if own.number == nil {
 		return
 	}
-	if order, _ := own.compare(*c.target); order > 0 {
+	order, _ := own.compare(*c.target)
+	if order > 0 {
 		c.Forbidden(ruleUpgradePath, at, "is already past %s, and cannot go back; the other findings are those at %[1]s", c.target.text)
 	} else if c.target.isMinorsAhead(own, 2) {
 		c.Forbidden(ruleUpgradePath, at, "is %d upgrades away from %s; go one minor version at a time", c.target.minor()-own.minor(), c.target.text)
 	}
+	if order < 0 && c.profile != nil && !slices.ContainsFunc(c.profile.Kubernetes, c.isTarget) {
+		c.NotSupported(ruleUpgradePath, at, "%s does not offer Kubernetes %s; add that first", c.profile, c.target.text)
+	}
+}
+
+func (c *check) isTarget(v *landscape.Version) bool {
+	if c.target.isPartial() {
+		return startsAs(v.Number, c.target.digits)
+	}
+	return v.Number.Equal(c.target.number)
 }

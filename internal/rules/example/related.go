@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -26,6 +27,8 @@ func (r related) Find(need *validators.Need, key string) (any, validators.Presen
 	}
 	return nil, validators.Absent, nil
 }
+
+func (r related) Keys(need *validators.Need) []string { return slices.Collect(maps.Keys(r[need])) }
 
 // World reads YAML documents, written as for validators.Example.With.
 func World(needs []*validators.Need, documents string) (validators.World, error) {

@@ -90,6 +90,10 @@ func Run(ctx context.Context, options Options, results *scan.Results) error {
 			return err
 		}
 	}
+	sawAllShoots := r.Namespace == "" && r.LabelSelector == "" && r.FieldSelector == "" && results.Summary.Unchecked == 0 && !results.LeavesOut(scan.ShootKind)
+	if err := r.ReviewProfiles(ctx, results, sawAllShoots); err != nil {
+		return err
+	}
 	results.Notes = append(results.Notes, r.World.Notes()...)
 	return context.Cause(ctx)
 }

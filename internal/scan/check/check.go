@@ -83,6 +83,9 @@ func Run(ctx context.Context, options Options, results *scan.Results) error {
 			return err
 		}
 	}
+	if err := r.ReviewProfiles(ctx, results, false); err != nil {
+		return err
+	}
 	results.Notes = append(results.Notes, r.World.Notes()...)
 	if files.Excluded > 0 {
 		results.Note("files and folders left out by --exclude: %d", files.Excluded)
@@ -108,8 +111,7 @@ func (r *run) add(results []scan.Result, to func(scan.Result) error) error {
 func (r *run) judgePart(ctx context.Context, part repository.Part) []scan.Result {
 	var results []scan.Result
 	for _, d := range part.Documents() {
-		// A candidate CRD has had its verdict.
-		if d.GroupKind() != input.CRDKind || !r.candidates.Has(d) || len(r.Old) > 0 {
+		if !scan.GetsOwnVerdict(d.GroupKind()) || !r.candidates.Has(d) || len(r.Old) > 0 {
 			if d.Template != "" {
 				d.Template = r.charts().FileOf(d.Template)
 			}

@@ -96,3 +96,5 @@ func (w world) Find(need *validators.Need, key string) (any, validators.Presence
 	}
 	return nil, validators.Absent, nil
 }
+
+func (w world) Keys(need *validators.Need) []string { return slices.Collect(maps.Keys(w[need])) }

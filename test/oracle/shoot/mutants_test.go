@@ -143,7 +143,7 @@ func newSource(t testing.TB) *source {
 	for _, review := range validatortest.Reviews(t, shoot.New()) {
 		// An object of an unknown version, or with a value of the wrong type, never reaches upstream's validation.
 		var object v1beta1.Shoot
-		if json.Unmarshal(review.Object, &object) == nil && !strings.HasSuffix(object.APIVersion, "/v0") {
+		if json.Unmarshal(review.Object, &object) == nil && !strings.HasSuffix(object.APIVersion, "/v0") && object.Kind != "CloudProfile" {
 			s.examples = append(s.examples, s.read(review))
 		}
 	}

@@ -104,6 +104,11 @@ func (r Release) mayLack(life Life) bool {
 	return life.GoneBy != 0 && r.minor() > life.KeptUntil
 }
 
+// MayBeOlder says that no release was named, and that one in the tables still has what 1.155 has removed.
+func (r Release) MayBeOlder(life Life) bool {
+	return !r.Named() && cmp.Or(life.Removed, life.GoneBy) > oldestRelease
+}
+
 // WhyNot names the release that added or removed something.
 func (r Release) WhyNot(life Life) string {
 	switch {
@@ -159,6 +164,11 @@ func (r Release) ExplainRemovedFields(c *validators.Check, rule *validators.Rule
 		}
 		message := r.WhyNot(removed.Life) + "; " + cmp.Or(removed.Instead, "remove it")
 		switch {
+		case r.MayBeOlder(removed.Life) && c.Profile != validators.Upstream:
+			// It is no misspelling, so a manifest gets the benefit of the doubt as a stored object does.
+			stored := *c
+			stored.Manifest = false
+			stored.UnknownField(at, "%s", message)
 		case !r.Named() || !c.Applies(rule):
 			c.UnknownField(at, "%s", message)
 		case r.Lacks(removed.Life):

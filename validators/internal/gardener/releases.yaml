@@ -68,7 +68,7 @@ gates:
 # Minor versions of Kubernetes, from docs/usage/shoot-operations/supported_k8s_versions.md and the release notes.
 # The first stands for all before it.
 kubernetes:
-  29: {goneBy: 140}
+  29: {goneBy: 134}
   30: {removed: 141}
   31: {removed: 142}
   32: {keptUntil: 144, goneBy: 155}
@@ -98,3 +98,4 @@ fields:
   serviceAccountConfig.signingKeySecretName: {goneBy: 155}
   settings.ownerChecks: {goneBy: 155}
   settings.shootDNS: {goneBy: 155}
+  spec.secretRef: {goneBy: 155}

@@ -13,8 +13,9 @@ import (
 // NamespacedProfile is what a project adds to a CloudProfile. Its status is not read:
 // a manifest has none, and it knows nothing of a planned change to the parent.
 type NamespacedProfile struct {
-	name string
-	spec v1beta1.NamespacedCloudProfileSpec
+	name     string
+	Spec     v1beta1.NamespacedCloudProfileSpec
+	Deleting bool
 
 	mu sync.Mutex
 	// merges has the latest two: today's parent, and a candidate.
@@ -22,7 +23,7 @@ type NamespacedProfile struct {
 }
 
 // Parent is the name of the CloudProfile.
-func (n *NamespacedProfile) Parent() string { return n.spec.Parent.Name }
+func (n *NamespacedProfile) Parent() string { return n.Spec.Parent.Name }
 
 // Over returns the parent with this profile's changes.
 func (n *NamespacedProfile) Over(parent *Profile) *Profile {
@@ -33,7 +34,8 @@ func (n *NamespacedProfile) Over(parent *Profile) *Profile {
 	}
 	if latest := &n.merges[0]; latest.parent != parent {
 		latest.parent = parent
-		latest.merged = index(constants.CloudProfileReferenceKindNamespacedCloudProfile, n.name, parent.Name, merge(*parent.Spec, n.spec.DeepCopy()))
+		latest.merged = index(constants.CloudProfileReferenceKindNamespacedCloudProfile, n.name, parent.Name, merge(*parent.Spec, n.Spec.DeepCopy()))
+		latest.merged.Deleting = n.Deleting
 	}
 	return n.merges[0].merged
 }

@@ -18,7 +18,9 @@ type Profile struct {
 	Kind, Name string
 	// Root is the name of the CloudProfile, or of the parent.
 	Root string
-	Spec *v1beta1.CloudProfileSpec
+	// Deleting is set for a NamespacedCloudProfile that is being deleted.
+	Deleting bool
+	Spec     *v1beta1.CloudProfileSpec
 	// Kubernetes has the newest version first.
 	Kubernetes []*Version
 	// Images are in the profile's order, which decides the default.
@@ -61,7 +63,7 @@ type MachineType struct {
 // NewProfile gives a CloudProfile its defaults, and keeps it.
 func NewProfile(object *v1beta1.CloudProfile) *Profile {
 	v1beta1.SetObjectDefaults_CloudProfile(object)
-	if defined := object.Spec.MachineCapabilities; len(definedArchitectures(defined)) > 1 {
+	if defined := object.Spec.MachineCapabilities; len(DefinedArchitectures(defined)) > 1 {
 		// Gardener turns the older architecture fields into capabilities when it stores the profile.
 		for _, machineType := range pointers(object.Spec.MachineTypes) {
 			if len(machineType.Capabilities) == 0 {
@@ -132,7 +134,7 @@ func (p *Profile) fault(format string, args ...any) {
 
 // architectures prefers what flavors name to the older field, and that to all that are defined.
 func (p *Profile) architectures(v *v1beta1.MachineImageVersion) []string {
-	defined := definedArchitectures(p.Spec.MachineCapabilities)
+	defined := DefinedArchitectures(p.Spec.MachineCapabilities)
 	switch named := flavorArchitectures(v); {
 	case len(named) > 0:
 		return named
@@ -147,7 +149,8 @@ func (p *Profile) architectures(v *v1beta1.MachineImageVersion) []string {
 	}
 }
 
-func definedArchitectures(defined []v1beta1.CapabilityDefinition) []string {
+// DefinedArchitectures are the values of that capability.
+func DefinedArchitectures(defined []v1beta1.CapabilityDefinition) []string {
 	return v1beta1.GetCapabilitiesWithAppliedDefaults(nil, defined)[constants.ArchitectureName]
 }
 

@@ -27,7 +27,7 @@ var (
 	NamespacedProfiles = relate("NamespacedCloudProfile", "namespacedcloudprofiles", withoutProfile, trimNamespacedProfile,
 		func(object *v1beta1.NamespacedCloudProfile) validators.Entry[*NamespacedProfile] {
 			v1beta1.SetObjectDefaults_NamespacedCloudProfileSpec(&object.Spec)
-			return validators.Entry[*NamespacedProfile]{Value: &NamespacedProfile{name: object.Name, spec: object.Spec}}
+			return validators.Entry[*NamespacedProfile]{Value: &NamespacedProfile{name: object.Name, Spec: object.Spec, Deleting: object.DeletionTimestamp != nil}}
 		})
 	// Seeds are looked up by name.
 	Seeds = relate("Seed", "seeds", "taints, zones, networks and domains were not checked against it", trimSeed, func(seed *v1beta1.Seed) validators.Entry[*v1beta1.Seed] {

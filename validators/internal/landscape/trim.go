@@ -16,7 +16,11 @@ func trimProfile(whole *v1beta1.CloudProfile) *v1beta1.CloudProfile {
 }
 
 func trimNamespacedProfile(whole *v1beta1.NamespacedCloudProfile) *v1beta1.NamespacedCloudProfile {
-	kept := &v1beta1.NamespacedCloudProfile{TypeMeta: whole.TypeMeta, ObjectMeta: metav1.ObjectMeta{Name: whole.Name, Namespace: whole.Namespace}, Spec: whole.Spec}
+	kept := &v1beta1.NamespacedCloudProfile{
+		TypeMeta:   whole.TypeMeta,
+		ObjectMeta: metav1.ObjectMeta{Name: whole.Name, Namespace: whole.Namespace, DeletionTimestamp: whole.DeletionTimestamp},
+		Spec:       whole.Spec,
+	}
 	kept.Spec.CABundle, kept.Spec.ProviderConfig = nil, nil
 	trimRuntimes(kept.Spec.MachineImages)
 	return kept

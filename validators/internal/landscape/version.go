@@ -24,20 +24,28 @@ type stage struct {
 
 func newVersion(listed v1beta1.ExpirableVersion) (Version, error) {
 	number, err := semver.NewVersion(listed.Version)
-	v := Version{Text: listed.Version, Number: number}
+	return Version{Text: listed.Version, Number: number, stages: stagesOf(listed)}, err
+}
+
+func stagesOf(listed v1beta1.ExpirableVersion) (stages []stage) {
 	for _, s := range listed.Lifecycle {
-		v.stages = append(v.stages, stage{classification: s.Classification})
+		stages = append(stages, stage{classification: s.Classification})
 		if s.StartTime != nil {
-			v.stages[len(v.stages)-1].start = s.StartTime.UTC()
+			stages[len(stages)-1].start = s.StartTime.UTC()
 		}
 	}
-	if len(v.stages) == 0 {
-		v.stages = []stage{{classification: cmp.Or(ptr.Deref(listed.Classification, ""), v1beta1.ClassificationSupported)}}
+	if len(stages) == 0 {
+		stages = []stage{{classification: cmp.Or(ptr.Deref(listed.Classification, ""), v1beta1.ClassificationSupported)}}
 		if listed.ExpirationDate != nil {
-			v.stages = append(v.stages, stage{v1beta1.ClassificationExpired, listed.ExpirationDate.UTC()})
+			stages = append(stages, stage{v1beta1.ClassificationExpired, listed.ExpirationDate.UTC()})
 		}
 	}
-	return v, err
+	return stages
+}
+
+// Classification is that of a version as a profile lists it, whatever its text.
+func Classification(listed v1beta1.ExpirableVersion, now time.Time) v1beta1.VersionClassification {
+	return (&Version{stages: stagesOf(listed)}).Classification(now)
 }
 
 // Classification is that of the last stage that has begun.
