@@ -24,6 +24,8 @@ type fakeCluster struct {
 	kubeconfig string
 	kinds      map[string][]metav1.APIResource
 	objects    map[string][]json.RawMessage
+	// documents are served as they are, by path.
+	documents map[string]json.RawMessage
 	// refuse, if it returns a status, answers a request with it.
 	refuse func(*http.Request) *metav1.Status
 
@@ -95,6 +97,8 @@ func (c *fakeCluster) answer(r *http.Request) any {
 		return strings.Contains(string(object), `"name":"`+last+`"`)
 	})
 	switch {
+	case c.documents[r.URL.Path] != nil:
+		return c.documents[r.URL.Path]
 	case r.URL.Path == "/api":
 		return metav1.APIVersions{Versions: []string{"v1"}}
 	case r.URL.Path == "/apis":
@@ -108,6 +112,11 @@ func (c *fakeCluster) answer(r *http.Request) any {
 	case c.kinds[apiVersion] != nil:
 		return metav1.APIResourceList{GroupVersion: apiVersion, APIResources: c.kinds[apiVersion]}
 	case isList:
+		if _, namespace, named := strings.Cut(path.Dir(r.URL.Path), "/namespaces/"); named {
+			objects = slices.DeleteFunc(slices.Clone(objects), func(object json.RawMessage) bool {
+				return !strings.Contains(string(object), `"namespace":"`+namespace+`"`)
+			})
+		}
 		start, _ := strconv.Atoi(r.FormValue("continue"))
 		end, next := len(objects), ""
 		if limit, _ := strconv.Atoi(r.FormValue("limit")); limit > 0 && start+limit < end {
@@ -118,6 +127,11 @@ func (c *fakeCluster) answer(r *http.Request) any {
 		return c.objects[path.Base(folder)][named]
 	}
 	return &metav1.Status{Code: http.StatusNotFound, Reason: metav1.StatusReasonNotFound}
+}
+
+func (c *fakeCluster) isList(r *http.Request) bool {
+	_, served := c.objects[path.Base(r.URL.Path)]
+	return served
 }
 
 // refusing answers every request for a path that ends in suffix with this code.

@@ -1,25 +1,28 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/fields"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/fieldgate/fieldgate/internal/report"
+	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/scan/audit"
+	"github.com/fieldgate/fieldgate/internal/scan/coverage"
 	"github.com/fieldgate/fieldgate/validators/knative"
 )
 
 type auditCommand struct {
-	connection connectionFlags
+	connection requestFlags
+	scope      scopeFlags
 	review     reviewFlags
 	output     outputFlags
+	delivery   deliveryFlags
+	exitZero   bool
 	options    audit.Options
 }
 
@@ -29,7 +32,8 @@ func newAuditCommand() *cobra.Command {
 		Use:   "audit",
 		Short: "Check the stored objects of a cluster, as they are or after a planned change",
 		Long: `Check every stored object that a validator judges, with the cluster's own CRDs and Knative
-settings. It only reads, never reads Secrets, and needs neither Gatekeeper nor the provider.
+settings. It never reads Secrets, writes only with --publish, and needs neither Gatekeeper nor
+the provider. With -n, rights in those namespaces are enough.
 
 --candidate and a validator's parameter in --set describe a planned change. The report then
 sets apart what is newly broken.
@@ -38,6 +42,10 @@ Exit status: 0 passed, 1 something is invalid, or what --fail-on names, 2 misuse
 could not be checked.`,
 		Example: `  # What is invalid today, as a page to send to the teams
   fieldgate audit -o html > audit.html
+
+  # A page for each team, or Reports in each namespace
+  fieldgate audit -o html --output-dir pages --split-by-label team
+  fieldgate audit --publish
 
   # What will be invalid after a change
   fieldgate audit --candidate new-crds/ --fail-on new
@@ -50,11 +58,12 @@ could not be checked.`,
 		RunE: c.run,
 	}
 	c.connection.register(command)
+	c.scope.register(command)
+	c.delivery.register(command)
 	c.review.register(command)
 	c.output.register(command)
 	flags := command.Flags()
-	flags.StringVarP(&c.options.LabelSelector, "selector", "l", "", "only objects with these labels, as for kubectl")
-	flags.StringVar(&c.options.FieldSelector, "field-selector", "", "only objects with these fields, such as metadata.name=web")
+	flags.BoolVar(&c.exitZero, "exit-zero", false, "exit 0 in place of 1, for a job that only reports")
 	flags.IntVar(&c.options.PageSize, "chunk-size", 500, "objects to list in one request; 0 is all")
 	flags.StringVar(&c.options.KnativeNamespace, "knative-namespace", knative.Namespace, "namespace of Knative Serving's ConfigMaps")
 	return command
@@ -66,26 +75,33 @@ func (c *auditCommand) run(command *cobra.Command, _ []string) error {
 		return err
 	}
 	c.output.gate.OnlyChangeIsNew = change != ""
-	results, err := c.output.newResults(command, c.options.World.Set(), report.Options{
-		Grouped: true, Change: change, Run: runFacts(command, c.options.Judge, c.connection.inWords()),
-	})
-	if err != nil {
+	options := report.Options{Grouped: true, Change: change, Run: runFacts(command, c.options.Judge, c.source())}
+	if err := c.output.complete(command, c.options.World.Set(), &options); err != nil {
 		return err
 	}
 	if c.options.Cluster, err = c.connection.config(); err != nil {
 		return err
 	}
+	sink, err := c.delivery.sink(command, c.options, c.output.format, options)
+	if err != nil {
+		return err
+	}
+	results := scan.NewResults(sink, c.output.gate)
 	if err := audit.Run(command.Context(), c.options, results); err != nil {
 		return err
 	}
 	if err := c.review.waivers.finish(results); err != nil {
 		return err
 	}
+	undelivered := c.delivery.finish(command.Context(), results)
 	status := conclude(results)
 	if results.Judged() == 0 {
 		command.PrintErrln("fieldgate: warning: nothing was checked, as no object that a validator judges was found")
 	}
-	return status
+	if c.exitZero && errors.Is(status, exitInvalid) {
+		status = nil
+	}
+	return cmp.Or(undelivered, status)
 }
 
 // complete fills the options from the flags, and returns the planned change in words.
@@ -94,13 +110,12 @@ func (c *auditCommand) complete(command *cobra.Command) (change string, err erro
 	if o.Judge, change, err = c.review.judge(command, true); err != nil {
 		return "", err
 	}
-	o.Namespace = c.connection.chosenNamespace()
-	o.Related, o.Stdin = c.review.related, command.InOrStdin()
-	if _, err := labels.Parse(o.LabelSelector); err != nil {
-		return "", fmt.Errorf("--selector: %w", err)
+	o.Related, o.Stdin, o.Coverage = c.review.related, command.InOrStdin(), coverage.New()
+	if err := c.scope.apply(o); err != nil {
+		return "", err
 	}
-	if _, err := fields.ParseSelector(o.FieldSelector); err != nil {
-		return "", fmt.Errorf("--field-selector: %w", err)
+	if err := c.delivery.apply(o, c.review.waivers.baselinePath != ""); err != nil {
+		return "", err
 	}
 	if o.PageSize < 0 {
 		return "", errors.New("--chunk-size must not be negative")
@@ -112,4 +127,13 @@ func (c *auditCommand) complete(command *cobra.Command) (change string, err erro
 		o.Progress = stderr
 	}
 	return change, nil
+}
+
+// source names the cluster, and the namespaces if some were chosen.
+func (c *auditCommand) source() string {
+	words := c.connection.inWords(c.options.Namespaces...)
+	if c.options.NamespaceSelector != nil {
+		words += ", where a namespace has the labels " + c.options.NamespaceSelector.String()
+	}
+	return words
 }

@@ -31,7 +31,7 @@ func (f *requestFlags) config() (*rest.Config, error) {
 	return config, nil
 }
 
-// connectionFlags choose a cluster and a namespace for audit and report.
+// connectionFlags choose a cluster and a namespace for report.
 type connectionFlags struct {
 	requestFlags
 	namespace     string

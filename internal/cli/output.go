@@ -31,13 +31,22 @@ func (f *outputFlags) register(command *cobra.Command) {
 }
 
 func (f *outputFlags) newResults(command *cobra.Command, set *validators.Set, options report.Options) (*scan.Results, error) {
+	if err := f.complete(command, set, &options); err != nil {
+		return nil, err
+	}
+	sink, err := report.New(f.format, command.OutOrStdout(), options)
+	return scan.NewResults(sink, f.gate), err
+}
+
+// complete fills in the gate, and the options that all commands share.
+func (f *outputFlags) complete(command *cobra.Command, set *validators.Set, options *report.Options) error {
 	if len(f.gate.FailOn) == 0 {
 		// An unset variable in a pipeline must not turn the gate off.
-		return nil, fmt.Errorf("--fail-on needs one or more of %s", strings.Join(scan.FailOnChoices, ", "))
+		return fmt.Errorf("--fail-on needs one or more of %s", strings.Join(scan.FailOnChoices, ", "))
 	}
 	for i, choice := range f.gate.FailOn {
 		if f.gate.FailOn[i] = strings.TrimSpace(choice); !slices.Contains(scan.FailOnChoices, f.gate.FailOn[i]) {
-			return nil, fmt.Errorf("unknown value %q for --fail-on; %s", choice, suggest.Choice(choice, scan.FailOnChoices))
+			return fmt.Errorf("unknown value %q for --fail-on; %s", choice, suggest.Choice(choice, scan.FailOnChoices))
 		}
 	}
 	for _, d := range set.Describe() {
@@ -53,8 +62,7 @@ func (f *outputFlags) newResults(command *cobra.Command, set *validators.Set, op
 	options.EveryWarning = f.gate.FailsOn(scan.FailOnWarning)
 	stdout, _ := command.OutOrStdout().(*os.File)
 	options.Colour = isTerminal(stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	sink, err := report.New(f.format, command.OutOrStdout(), options)
-	return scan.NewResults(sink, f.gate), err
+	return nil
 }
 
 func isTerminal(file *os.File) bool {

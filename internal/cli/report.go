@@ -72,7 +72,7 @@ func (c *reportCommand) run(command *cobra.Command, _ []string) error {
 func (c *reportCommand) runFacts(command *cobra.Command) report.Run {
 	source := "Gatekeeper's export in " + pathsInWords([]string{c.export})
 	if c.export == "" {
-		source = "Gatekeeper's audit of " + c.connection.inWords()
+		source = "Gatekeeper's audit of " + c.connection.inWords(c.connection.chosenNamespace())
 	}
 	return report.Run{Source: source, Profile: "each constraint's own", Flags: givenFlags(command)}
 }

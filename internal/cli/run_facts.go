@@ -50,13 +50,17 @@ func givenFlags(command *cobra.Command) (given []string) {
 	return given
 }
 
-// inWords names the cluster, and the namespace if one was chosen.
-func (f *connectionFlags) inWords() string {
+// inWords names the cluster, and the namespaces if some were chosen.
+func (f *requestFlags) inWords(namespaces ...string) string {
 	cluster := "the cluster " + f.Name()
-	if namespace := f.chosenNamespace(); namespace != "" {
-		return "namespace " + namespace + " of " + cluster
+	switch names := strings.Join(namespaces, ", "); {
+	case names == "":
+		return cluster
+	case len(namespaces) == 1:
+		return "namespace " + names + " of " + cluster
+	default:
+		return "namespaces " + names + " of " + cluster
 	}
-	return cluster
 }
 
 func pathsInWords(paths []string) string {

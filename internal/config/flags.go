@@ -18,7 +18,7 @@ func Key(flag string) string {
 
 // pathFlags name files. A configuration gives them from its own folder.
 var pathFlags = []string{
-	"with", "crds", "candidate", "candidate-crds", "old", "policies", "vars", "waivers", "write-waivers",
+	"with", "crds", "candidate", "candidate-crds", "old", "policies", "vars", "waivers", "write-waivers", "output-dir",
 	"kubeconfig", "certificate-authority", "client-certificate", "client-key",
 }
 

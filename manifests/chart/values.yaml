@@ -59,6 +59,25 @@ candidateCRDs:
   # Any other volume source, for CRDs too large for ConfigMaps.
   volume: {}
 
+# A CronJob that keeps all findings in the cluster, as the Reports of openreports.io.
+# It needs their CRDs.
+publish:
+  enabled: false
+  schedule: "17 * * * *"
+  activeDeadlineSeconds: 3000
+  # Let it list the API groups that have CRDs when the chart is installed or upgraded.
+  # helm template cannot look those up.
+  installedGroups: true
+  # More groups of custom resources that it may list.
+  groups: []
+  # Flags of fieldgate audit, as in a configuration file: {namespaceSelector: team}.
+  config: {}
+  # Let whoever has the role view in a namespace read its Reports.
+  viewers: true
+  resources:
+    requests: {cpu: 200m, memory: 256Mi}
+    limits: {memory: 1Gi}
+
 # Gatekeeper's own webhook does not see status writes. This one sends it those of
 # the resources listed, in namespaces that have opted in.
 statusWebhook:

@@ -37,7 +37,7 @@ func (p *Publisher) merge(namespace string, stored []api.Report) (merged map[str
 // disproves says whether this run would have given a stored result again, if it still held.
 func (p *Publisher) disproves(old *api.ReportResult, namespace string) bool {
 	about := objectOf(old)
-	if idOf(old) == "" || p.coverage.IsGone(about.kind) {
+	if idOf(old) == "" || old.Properties[candidateProperty] != "" || p.coverage.IsGone(about.kind) {
 		return true
 	}
 	verdict, seen := p.verdicts[about]

@@ -182,6 +182,15 @@ func TestTheResultsOfAnotherChangeAreNotKept(t *testing.T) {
 	s.want()
 }
 
+func TestEveryRunJudgesItsCandidatesAgain(t *testing.T) {
+	s, candidate := &shop{T: t}, loaf("rye", "a")
+	candidate.File = "planned.yaml"
+	s.finds(candidate)
+	s.want("fail rye a: too heavy")
+	s.publish(audit{narrow: func(c *coverage.Coverage) { clear(c.Asked) }})
+	s.want()
+}
+
 func TestManyResultsAreSplitAndStayWhereTheyAre(t *testing.T) {
 	s := &shop{T: t}
 	var many []scan.Result

@@ -33,6 +33,8 @@ var severities = map[api.Result]api.ResultSeverity{statusFail: "high", statusErr
 const (
 	// idProperty is where Policy Reporter looks for a result's ID.
 	idProperty = "resultID"
+	// candidateProperty marks a result about a file of the planned change, not about a stored object.
+	candidateProperty = "candidate"
 	// uncheckedPolicy stands in for the rule of what could not be checked.
 	uncheckedPolicy = "unchecked"
 	maxTextBytes    = 2000
@@ -67,6 +69,9 @@ func (p *Publisher) resultsOf(r *scan.Result) (results []api.ReportResult) {
 		// Users store IDs, so what is hashed must not change.
 		sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{p.name, r.GroupKind().String(), r.Namespace, r.Name, fingerprint, string(status)}))
 		result.Properties[idProperty] = fmt.Sprintf("%x", sum[:16])
+		if r.File != "" && subjects != nil {
+			result.Properties[candidateProperty] = "true"
+		}
 		results = append(results, result)
 	}
 	if r.Result == validators.Unchecked {

@@ -2,20 +2,18 @@
 package audit
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"iter"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 
 	"github.com/fieldgate/fieldgate/internal/scan"
+	"github.com/fieldgate/fieldgate/internal/scan/coverage"
 	"github.com/fieldgate/fieldgate/internal/source/cluster"
-	"github.com/fieldgate/fieldgate/internal/source/input"
-	"github.com/fieldgate/fieldgate/internal/stream/parallel"
 	"github.com/fieldgate/fieldgate/internal/world"
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -24,14 +22,26 @@ import (
 type Options struct {
 	scan.Judge
 	Cluster *rest.Config
-	// A Selection with a namespace also leaves out the kinds that have none.
-	cluster.Selection
-	KnativeNamespace string
+	// Namespaces and NamespaceSelector, if set, also leave out the kinds that have no namespace.
+	Namespaces        []string
+	NamespaceSelector labels.Selector
+	// Kinds, if any, are the only ones to judge, each as KIND[.GROUP].
+	Kinds                        []string
+	LabelSelector, FieldSelector string
+	PageSize                     int
+	KnativeNamespace             string
 	// Related objects count in place of the cluster's own.
 	Related world.Paths
 	Stdin   io.Reader
 	// Progress, if set, is a terminal on which one line is kept current.
 	Progress io.Writer
+
+	// Coverage is filled in with what the run looks at.
+	Coverage *coverage.Coverage
+	// WantsLabels has those of the namespaces put in it.
+	WantsLabels bool
+	// OutputGroup, if set, is the API group that the results go to. It is left out.
+	OutputGroup string
 }
 
 type run struct {
@@ -42,6 +52,9 @@ type run struct {
 
 	candidates      scan.Candidates
 	storageVersions map[schema.GroupKind]string
+	filled          cluster.Filled
+	// tenant is set if the user has rights in the chosen namespaces only.
+	tenant *tenant
 }
 
 // Run adds a result for each object that a validator judges, and an unchecked one for
@@ -60,23 +73,13 @@ func Run(ctx context.Context, options Options, results *scan.Results) error {
 	}
 
 	r.progress.show("Finding the kinds to check")
-	served, unreachable, err := r.client.Discover(ctx)
+	served, err := r.discover(ctx)
 	if err != nil {
-		return fmt.Errorf("cannot reach the cluster: %w", err)
-	}
-	if err := r.client.RequireNamespace(ctx, r.Namespace); err != nil {
 		return err
 	}
-	if err := r.reportUnreachable(unreachable); err != nil {
+	inScope := slices.DeleteFunc(slices.Clone(served), r.isOutOfScope)
+	if err := r.readRelated(ctx, served, inScope, faults); err != nil {
 		return err
-	}
-	served = slices.DeleteFunc(served, r.isOutOfScope)
-	filling := cluster.Filling{Validator: r.Validator, KnativeNamespace: r.KnativeNamespace, LeftAlone: isLeftAlone}
-	filling.EachCRD = func(o cluster.Object) error { return r.seeCRD(ctx, o) }
-	for _, fault := range append(faults, r.client.Fill(ctx, r.World, served, filling)...) {
-		if err := results.AddGap(scan.Unchecked(fault.Document, fault.Err)); err != nil {
-			return err
-		}
 	}
 
 	r.progress.show("Checking the candidates")
@@ -84,18 +87,92 @@ func Run(ctx context.Context, options Options, results *scan.Results) error {
 		return err
 	}
 	r.storageVersions = r.candidates.StorageVersions()
-	kinds := r.listed(served)
+	kinds := r.listed(inScope)
+	if err := r.reportUnjudged(kinds); err != nil {
+		return err
+	}
 	for i, kind := range kinds {
 		if err := r.auditKind(ctx, kind, fmt.Sprintf("%s (kind %d of %d)", kind.GroupKind(), i+1, len(kinds))); err != nil {
 			return err
 		}
 	}
-	sawAllShoots := r.Namespace == "" && r.LabelSelector == "" && r.FieldSelector == "" && results.Summary.Unchecked == 0 && !results.LeavesOut(scan.ShootKind)
-	if err := r.ReviewProfiles(ctx, results, sawAllShoots); err != nil {
+	if err := r.reportUnseen(len(kinds)); err != nil {
+		return err
+	}
+	if err := r.ReviewProfiles(ctx, results, r.sawAllShoots(kinds)); err != nil {
 		return err
 	}
 	results.Notes = append(results.Notes, r.World.Notes()...)
 	return context.Cause(ctx)
+}
+
+func (r *run) sawAllShoots(listed []cluster.Resource) bool {
+	return r.Coverage.IsWholeCluster() && !r.Coverage.Selective && r.results.Summary.Unchecked == 0 &&
+		slices.ContainsFunc(listed, func(kind cluster.Resource) bool { return kind.GroupKind() == scan.ShootKind })
+}
+
+// discover settles the namespaces, and returns the cluster's kinds but for those that are left out.
+func (r *run) discover(ctx context.Context) ([]cluster.Resource, error) {
+	served, unreachable, err := r.client.Discover(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("cannot reach the cluster: %w", err)
+	}
+	for _, kind := range served {
+		r.Coverage.Served[kind.GroupKind()] = true
+	}
+	r.Coverage.Selective = r.LabelSelector != "" || r.FieldSelector != ""
+	if err := r.chooseNamespaces(ctx); err != nil {
+		return nil, err
+	}
+	if err := r.requireKinds(served, len(unreachable) == 0); err != nil {
+		return nil, err
+	}
+	if !r.Coverage.IsWholeCluster() && r.client.Forbids(ctx, cluster.CRDs) {
+		r.tenant = &tenant{forbidden: map[schema.GroupKind][]string{}}
+	}
+	served = slices.DeleteFunc(served, func(kind cluster.Resource) bool { return r.results.LeavesOut(kind.GroupKind()) })
+	return served, r.reportUnreachable(unreachable)
+}
+
+func (r *run) readRelated(ctx context.Context, served, inScope []cluster.Resource, faults []world.Fault) error {
+	r.filled = r.client.Fill(ctx, r.World, served, inScope, cluster.Filling{
+		Validator: r.Validator, KnativeNamespace: r.KnativeNamespace, LeftAlone: isLeftAlone,
+		EachCRD:    func(o cluster.Object) error { return r.seeCRD(ctx, o) },
+		Namespaces: r.Coverage.Namespaces, NamespaceRights: r.tenant != nil,
+	})
+	if r.judgesCRDs() {
+		r.cover(cluster.CRDs, []string{crdValidator})
+	}
+	for _, fault := range append(faults, r.filled.Faults...) {
+		if err := r.addRunGap(scan.Unchecked(fault.Document, fault.Err)); err != nil {
+			return err
+		}
+	}
+	r.suggestNamespace()
+	return nil
+}
+
+func (r *run) addRunGap(gap scan.Result) error {
+	r.Coverage.AddRunGap(&gap)
+	return r.results.AddGap(gap)
+}
+
+// cover records the validators that judge a kind, but for those that lack what they judge by.
+func (r *run) cover(kind cluster.Resource, asked []string) {
+	names := r.Coverage.Asked[kind.GroupKind()]
+	for _, d := range r.World.Set().Describe() {
+		lacksSome := slices.ContainsFunc(d.Needs, func(need *validators.Need) bool { return slices.Contains(r.filled.Unread, need) })
+		if slices.Contains(asked, d.Name) && !lacksSome {
+			names = append(names, d.Name)
+		}
+	}
+	r.Coverage.Asked[kind.GroupKind()] = names
+}
+
+const crdValidator = "customresource"
+
+func (r *run) judgesCRDs() bool {
+	return r.Coverage.IsWholeCluster() && !r.isOutOfScope(cluster.CRDs) && (r.Validator == "" || r.Validator == crdValidator)
 }
 
 // seeCRD pairs an installed CRD with its candidate, and judges its stored versions.
@@ -103,77 +180,13 @@ func (r *run) seeCRD(ctx context.Context, o cluster.Object) error {
 	if r.candidates.Awaits(o.Name) {
 		return r.candidates.See(o.Document(cluster.CRDs), false)
 	}
-	judge := r.Judge
-	if judge.Validator = "customresource"; r.Namespace != "" || r.Validator != "" && r.Validator != judge.Validator {
+	if !r.judgesCRDs() {
 		return nil
 	}
+	judge := r.Judge
+	judge.Validator = crdValidator
 	if result := review(ctx, judge, cluster.CRDs, o); result.Result != validators.Skipped {
 		return r.results.Add(result)
 	}
 	return nil
-}
-
-// objects lists a kind. Under a candidate it reads the storage version, since the server
-// prunes what it serves in another, and puts each object in the kind's version itself.
-func (r *run) objects(ctx context.Context, kind cluster.Resource) iter.Seq2[cluster.Object, error] {
-	stored := kind
-	stored.Version = cmp.Or(r.storageVersions[kind.GroupKind()], kind.Version)
-	return func(yield func(cluster.Object, error) bool) {
-		for o, err := range r.client.Objects(ctx, stored, r.Selection) {
-			if err == nil && stored != kind {
-				o.JSON, err = scan.InVersion(o.JSON, kind.GroupVersion().String())
-			}
-			if !yield(o, err) {
-				return
-			}
-		}
-	}
-}
-
-func (r *run) auditKind(ctx context.Context, kind cluster.Resource, caption string) error {
-	var failure error
-	objects := func(yield func(cluster.Object) bool) {
-		for o, err := range r.objects(ctx, kind) {
-			if failure = err; err != nil || !yield(o) {
-				return
-			}
-		}
-	}
-	r.showProgress(caption)
-	for result := range parallel.Map(objects, func(o cluster.Object) scan.Result { return review(ctx, r.Judge, kind, o) }) {
-		if ctx.Err() != nil {
-			break
-		}
-		if result.Result == validators.Skipped {
-			// Such as the ConfigMaps that hold no gardenlet configuration.
-			r.results.Count(&result)
-		} else if err := r.results.Add(result); err != nil {
-			return err
-		}
-		if r.progress.isDue() {
-			r.showProgress(caption)
-		}
-	}
-	switch {
-	case ctx.Err() != nil:
-		return context.Cause(ctx)
-	case failure != nil:
-		return r.results.AddGap(cannotList(kind, r.Namespace, failure))
-	}
-	return nil
-}
-
-func (r *run) showProgress(caption string) {
-	r.progress.show(fmt.Sprintf("%d checked, %d invalid: %s", r.results.Judged(), r.results.Summary.Invalid, caption))
-}
-
-func review(ctx context.Context, judge scan.Judge, kind cluster.Resource, o cluster.Object) scan.Result {
-	result := scan.Result{APIVersion: kind.GroupVersion().String(), Kind: kind.Kind, Namespace: o.Namespace, Name: o.Name}
-	judge.Review(ctx, validators.Review{Operation: validators.Stored, Object: o.JSON}, &result)
-	return result
-}
-
-func cannotList(kind cluster.Resource, namespace string, cause error) scan.Result {
-	at := &input.Document{APIVersion: kind.GroupVersion().String(), Kind: kind.Kind, Namespace: namespace}
-	return scan.Unchecked(at, fmt.Errorf("cannot list this kind: %w", cause))
 }

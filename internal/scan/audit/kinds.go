@@ -14,6 +14,7 @@ import (
 	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/source/cluster"
 	"github.com/fieldgate/fieldgate/internal/source/input"
+	"github.com/fieldgate/fieldgate/internal/text/suggest"
 )
 
 // coveredGroups have validators of their own. Like its template, the custom
@@ -28,12 +29,13 @@ func isLeftAlone(group string) bool {
 func (r *run) reportUnreachable(failures map[schema.GroupVersion]error) error {
 	byName := func(a, b schema.GroupVersion) int { return cmp.Compare(a.String(), b.String()) }
 	for _, version := range slices.SortedFunc(maps.Keys(failures), byName) {
+		r.Coverage.Unreachable[version.Group] = true
 		if !slices.Contains(coveredGroups(), version.Group) {
 			r.results.Note("the API %s did not answer, and was left out: %v", version, failures[version])
 			continue
 		}
 		cause := fmt.Errorf("the API %s did not answer: %w", version, failures[version])
-		err := r.results.AddGap(scan.Unchecked(&input.Document{APIVersion: version.String()}, cause))
+		err := r.addRunGap(scan.Unchecked(&input.Document{APIVersion: version.String()}, cause))
 		if err != nil {
 			return err
 		}
@@ -52,5 +54,47 @@ func (r *run) listed(served []cluster.Resource) []cluster.Resource {
 
 // isOutOfScope goes by the flags alone.
 func (r *run) isOutOfScope(kind cluster.Resource) bool {
-	return r.Namespace != "" && !kind.Namespaced || r.results.LeavesOut(kind.GroupKind())
+	isChosen := len(r.Kinds) == 0 || slices.ContainsFunc(r.Kinds, func(name string) bool { return isNamed(kind, name) })
+	isOutput := r.OutputGroup != "" && kind.Group == r.OutputGroup
+	return !isChosen || isOutput || !r.Coverage.IsWholeCluster() && !kind.Namespaced || r.results.LeavesOut(kind.GroupKind())
+}
+
+// isNamed reads a name as --skip-kind does, and takes the plural too, as kubectl does.
+func isNamed(kind cluster.Resource, name string) bool {
+	named := scan.Gate{SkipKinds: []string{name}}.LeavesOut
+	return named(kind.GroupKind()) || named(schema.GroupKind{Group: kind.Group, Kind: kind.Plural})
+}
+
+func anyIsNamed(kinds []cluster.Resource, name string) bool {
+	return slices.ContainsFunc(kinds, func(kind cluster.Resource) bool { return isNamed(kind, name) })
+}
+
+// requireKinds fails on a --kind that the cluster does not have, if all its APIs have answered.
+func (r *run) requireKinds(served []cluster.Resource, allAnswered bool) error {
+	for _, name := range r.Kinds {
+		if !allAnswered || anyIsNamed(served, name) {
+			continue
+		}
+		var known []string
+		for _, kind := range served {
+			known = append(known, kind.Kind, kind.GroupKind().String())
+		}
+		return fmt.Errorf("--kind: the cluster has no kind %q that audit lists; %s", name, suggest.Remedy(name, known))
+	}
+	return nil
+}
+
+// reportUnjudged keeps a --kind that leads to no verdict from looking clean.
+func (r *run) reportUnjudged(listed []cluster.Resource) error {
+	for _, name := range r.Kinds {
+		if anyIsNamed(listed, name) || r.judgesCRDs() && isNamed(cluster.CRDs, name) {
+			continue
+		}
+		cause := fmt.Errorf("nothing in this run judges --kind %s: built-in kinds need --validator kubernetes, "+
+			"custom resources a schema, and cluster-scoped kinds an audit of the whole cluster", name)
+		if err := r.addRunGap(scan.Unchecked(&input.Document{}, cause)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -7,12 +7,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 
@@ -67,19 +65,9 @@ func (c *Client) Discover(ctx context.Context) (served []Resource, unreachable m
 	return served, unreachable, nil
 }
 
-// RequireNamespace fails if the cluster says that it has no such namespace. One who may
-// read only what is in a namespace cannot ask.
-func (c *Client) RequireNamespace(ctx context.Context, name string) error {
-	if name == "" {
-		return nil
-	}
-	if len(validation.IsDNS1123Label(name)) == 0 {
-		err := c.discovery.RESTClient().Get().AbsPath("/api/v1/namespaces", name).Do(ctx).Error()
-		if !apierrors.IsNotFound(err) {
-			return nil
-		}
-	}
-	return fmt.Errorf("--namespace: the cluster has no namespace %q", name)
+// Forbids says whether the user may not list a kind in the whole cluster.
+func (c *Client) Forbids(ctx context.Context, kind Resource) bool {
+	return apierrors.IsForbidden(c.discovery.RESTClient().Get().AbsPath(kind.path("")).Param("limit", "1").Do(ctx).Error())
 }
 
 // CRD returns nil if there is none of this name.

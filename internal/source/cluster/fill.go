@@ -34,6 +34,20 @@ type Filling struct {
 	LeftAlone func(group string) bool
 	// EachCRD, if set, sees every CRD that Fill reads.
 	EachCRD func(Object) error
+	// Namespaces, if any, are the only ones whose objects will be judged.
+	Namespaces []string
+	// NamespaceRights is for a user who may read only within them. The OpenAPI then stands
+	// in for the CRDs, and what else is forbidden stays not loaded.
+	NamespaceRights bool
+}
+
+// Filled says what Fill could not read as it is.
+type Filled struct {
+	Faults []world.Fault
+	// Unread are the needs of which a fault has left some objects out.
+	Unread []*validators.Need
+	// Published kinds have their schema from the OpenAPI. Of the Unpublished it says nothing.
+	Published, Unpublished []schema.GroupKind
 }
 
 // wanted is a need, and where a cluster has its objects.
@@ -78,40 +92,58 @@ func (f Filling) wantsAmong(set *validators.Set, served []Resource) []wanted {
 	})
 }
 
-// Fill reads a cluster's related objects into the world, and returns those that it could not.
-func (c *Client) Fill(ctx context.Context, w *world.World, served []Resource, filling Filling) []world.Fault {
-	var faults []world.Fault
-	for _, want := range filling.wantsAmong(w.Set(), served) {
-		if want.optional && !slices.ContainsFunc(served, func(kind Resource) bool { return kind.GroupKind() == want.need.GroupKind() }) {
+// Fill reads into the world the related objects that the judged kinds need, of those that are served.
+func (c *Client) Fill(ctx context.Context, w *world.World, served, judged []Resource, filling Filling) (filled Filled) {
+	for _, want := range filling.wantsAmong(w.Set(), judged) {
+		at := slices.IndexFunc(served, func(kind Resource) bool { return kind.GroupKind() == want.need.GroupKind() })
+		objects := c.related(ctx, want)
+		switch {
+		case want.optional && at < 0:
+			continue
+		case filling.NamespaceRights && want.resource == CRDs && want.need.DefinesKinds:
+			kinds := slices.DeleteFunc(slices.Clone(judged), func(kind Resource) bool { return filling.drops(w, want.need, kind.GroupKind().String()) })
+			objects = c.publishedCRDs(ctx, kinds, &filled)
+		case filling.NamespaceRights && want.optional && served[at].Namespaced:
+			objects = c.relatedIn(ctx, want, filling.Namespaces)
+		}
+		filling.put(w, want, objects, &filled)
+	}
+	return filled
+}
+
+func (f Filling) put(w *world.World, want wanted, objects iter.Seq2[Object, error], filled *Filled) {
+	store, complete := w.Cluster(want.need), true
+	for o, err := range objects {
+		if (want.optional || f.NamespaceRights && !want.need.DefinesKinds) && apierrors.IsForbidden(err) {
+			// The world's own note, on what was looked up in vain, is enough for one who expects no such right.
+			if !f.NamespaceRights {
+				w.Warn(want.need.Kind, "objects", []string{"you may not list them, so only those in files count"})
+			}
+			complete = false
 			continue
 		}
-		store, complete := w.Cluster(want.need), true
-		for o, err := range c.related(ctx, want) {
-			if want.optional && apierrors.IsForbidden(err) {
-				w.Warn(want.need.Kind, "objects", []string{"you may not list them, so only those in files count"})
-				complete = false
-				continue
-			}
-			if err == nil && filling.EachCRD != nil && want.resource == CRDs {
-				err = filling.EachCRD(o)
-			}
-			if err != nil {
-				faults, complete = append(faults, want.fault(o, err)), false
-				continue
-			}
-			entry, err := store.Put(o.Namespace, o.Name, o.JSON)
-			w.Warn(want.need.Kind, path.Join(o.Namespace, o.Name), entry.Warnings)
-			if err != nil && !errors.Is(err, validators.ErrSkip) {
-				faults = append(faults, want.fault(o, err))
-			} else if filling.leavesAlone(want.need, entry.Key) && !w.HasCandidate(want.need, entry.Key) {
-				store.Delete(o.Namespace, o.Name)
-			}
+		if err == nil && f.EachCRD != nil && want.resource == CRDs && !f.NamespaceRights {
+			err = f.EachCRD(o)
 		}
-		if complete {
-			store.Complete(want.namespace)
+		if err != nil {
+			filled.Faults, filled.Unread, complete = append(filled.Faults, want.fault(o, err)), append(filled.Unread, want.need), false
+			continue
+		}
+		entry, err := store.Put(o.Namespace, o.Name, o.JSON)
+		w.Warn(want.need.Kind, path.Join(o.Namespace, o.Name), entry.Warnings)
+		if err != nil && !errors.Is(err, validators.ErrSkip) {
+			filled.Faults = append(filled.Faults, want.fault(o, err))
+		} else if f.drops(w, want.need, entry.Key) {
+			store.Delete(o.Namespace, o.Name)
 		}
 	}
-	return faults
+	if complete {
+		store.Complete(want.namespace)
+	}
+}
+
+func (f Filling) drops(w *world.World, need *validators.Need, key string) bool {
+	return f.leavesAlone(need, key) && !w.HasCandidate(need, key)
 }
 
 func (f Filling) leavesAlone(need *validators.Need, key string) bool {
@@ -133,6 +165,19 @@ func (c *Client) related(ctx context.Context, want wanted) iter.Seq2[Object, err
 		for o, err := range c.Objects(ctx, want.resource, Selection{Namespace: want.namespace, PageSize: relatedPageSize}) {
 			if !apierrors.IsNotFound(err) && !yield(o, err) {
 				return
+			}
+		}
+	}
+}
+
+// relatedIn is for objects that count only for those of their own namespace.
+func (c *Client) relatedIn(ctx context.Context, want wanted, namespaces []string) iter.Seq2[Object, error] {
+	return func(yield func(Object, error) bool) {
+		for _, want.namespace = range namespaces {
+			for o, err := range c.related(ctx, want) {
+				if !yield(o, err) {
+					return
+				}
 			}
 		}
 	}

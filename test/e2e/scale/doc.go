@@ -1,3 +1,3 @@
-// Package scale measures fieldgate serve in a cluster with many CRDs. Its benchmark
-// has the build tag e2e.
+// Package scale measures fieldgate in a cluster with many CRDs or many findings. Its
+// benchmarks have the build tag e2e.
 package scale
