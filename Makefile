@@ -26,9 +26,13 @@ oracle: ## Compare the validators with upstream on seeded mutants, which must co
 	go -C test/oracle test ./internal/...
 	set -e; for name in $(ORACLES); do go -C test/oracle run ./internal/coverage $$name $(ORACLE_FLAGS); done
 
+# A folder of test/tools. HELM=helm is Helm 3.
+HELM ?= helm-4
+export FIELDGATE_HELM := $(HELM)
+
 .PHONY: e2e
 e2e: ## Test the chart under real etcd, kube-apiserver and Gatekeeper, built from pinned modules
-	for tool in etcd kube-apiserver gatekeeper helm; do test/tools/build $$tool >/dev/null || exit; done
+	for tool in etcd kube-apiserver gatekeeper $(HELM); do test/tools/build $$tool >/dev/null || exit; done
 	go test -tags e2e -count=1 -p=1 -timeout=30m ./test/cluster ./test/e2e/... ./manifests
 
 .PHONY: demo

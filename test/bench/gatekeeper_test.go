@@ -120,7 +120,9 @@ func BenchmarkAdmission(b *testing.B) {
 		in := "garden-" + contender.name
 		check(b, c.ApplyYAML(b.Context(), namespace(in)+"\n---\n"+constraint(contender.kind, in)))
 	}
-	client := &http.Client{Transport: &http.Transport{TLSClientConfig: c.Gatekeeper.Authority.Issue("apiserver").ClientConfig(c.Gatekeeper.Authority.PEM)}}
+	config := c.Gatekeeper.Authority.Issue("apiserver").ClientConfig(c.Gatekeeper.Authority.PEM)
+	config.ServerName = cluster.GatekeeperName
+	client := &http.Client{Transport: &http.Transport{TLSClientConfig: config}}
 	admit := func(in string, shoot []byte) (allowed bool, milliseconds float64) {
 		body := fmt.Appendf(nil, `{"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1", "operation": "CREATE",
 			"kind": {"group": "core.gardener.cloud", "version": "v1beta1", "kind": "Shoot"}, "namespace": %q, "object": %s}}`, in, workload.JSON(shoot))

@@ -27,6 +27,12 @@ func NewAuthority(name string) *Authority {
 	return &Authority{PEM: pair.CertificatePEM, pair: pair}
 }
 
+// authorityIn reads the CA that a rotator keeps in a Secret.
+func authorityIn(secret map[string][]byte) (*Authority, error) {
+	pair, err := tls.X509KeyPair(secret["ca.crt"], secret["ca.key"])
+	return &Authority{PEM: secret["ca.crt"], pair: &pki.Pair{TLS: pair}}, err
+}
+
 // Issue makes a certificate for a name and 127.0.0.1, good for servers and clients.
 func (a *Authority) Issue(name string) KeyPair {
 	pair := must(a.pair.Issue(name))

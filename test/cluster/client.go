@@ -24,6 +24,8 @@ type Client struct {
 	REST rest.Interface
 
 	mapper *restmapper.DeferredDiscoveryRESTMapper
+	// gatekeeperPods is how many must say that they have loaded an object.
+	gatekeeperPods int
 }
 
 // Outcome is the API server's answer to a write.

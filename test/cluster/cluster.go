@@ -26,10 +26,15 @@ import (
 type Options struct {
 	// APIServerFlags are added to kube-apiserver's.
 	APIServerFlags []string
-	// Gatekeeper starts Gatekeeper, with a webhook that fails closed.
+	// Gatekeeper runs Gatekeeper's chart, with a webhook that fails closed.
 	Gatekeeper bool
-	// GatekeeperFlags are added to Gatekeeper's, and override them.
+	// GatekeeperValues are for that chart, in YAML.
+	GatekeeperValues string
+	// GatekeeperFlags are added to those of its pods, and override them.
 	GatekeeperFlags []string
+	// GatekeeperHost is another cluster to hold its pods, in remote cluster mode.
+	// That takes what CanHostGatekeeper asks for.
+	GatekeeperHost *Cluster
 }
 
 // Cluster is a running control plane. Its Client acts as an administrator.
@@ -43,8 +48,6 @@ type Cluster struct {
 	Etcd, APIServer *Process
 	// Gatekeeper is nil unless it was asked for.
 	Gatekeeper *Gatekeeper
-
-	gatekeeperToken string
 
 	mutex    sync.Mutex
 	cleanups []func()
@@ -67,10 +70,10 @@ func Start(ctx context.Context, options Options) (*Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Cluster{Dir: dir, gatekeeperToken: rand.Text()}
+	c := &Cluster{Dir: dir}
 	err = c.startControlPlane(ctx, options.APIServerFlags)
 	if err == nil && options.Gatekeeper {
-		err = c.startGatekeeper(ctx, options.GatekeeperFlags)
+		err = c.startGatekeeper(ctx, options)
 	}
 	if err != nil {
 		c.Stop()
@@ -123,8 +126,7 @@ func (c *Cluster) startControlPlane(ctx context.Context, extraFlags []string) er
 		return err
 	}
 	authority, adminToken := NewAuthority("test-cluster"), rand.Text()
-	tokens := fmt.Sprintf("%s,admin,admin,system:masters\n%s,%s,gatekeeper,system:masters\n",
-		adminToken, c.gatekeeperToken, gatekeeperUser)
+	tokens := adminToken + ",admin,admin,system:masters\n"
 	err = errors.Join(
 		authority.Issue("localhost").Write(c.path("apiserver")),
 		authority.Issue("service-accounts").Write(c.path("service-accounts")),
@@ -193,6 +195,15 @@ func (c *Cluster) writeKubeconfigVia(server, user, token string) (string, error)
 
 // KubeconfigFor returns the path of a kubeconfig that acts as a ServiceAccount.
 func (c *Cluster) KubeconfigFor(ctx context.Context, namespace, serviceAccount string) (string, error) {
+	token, err := c.TokenOf(ctx, namespace, serviceAccount)
+	if err != nil {
+		return "", err
+	}
+	return c.writeKubeconfig(namespace+"-"+serviceAccount+"-"+rand.Text()[:6], token)
+}
+
+// TokenOf returns a token of a ServiceAccount.
+func (c *Cluster) TokenOf(ctx context.Context, namespace, serviceAccount string) (string, error) {
 	const validForAWeek = `{"spec": {"expirationSeconds": 604800}}`
 	reply, err := c.REST.Post().AbsPath("/api/v1/namespaces", namespace, "serviceaccounts", serviceAccount, "token").
 		SetHeader("Content-Type", "application/json").Body([]byte(validForAWeek)).DoRaw(ctx)
@@ -203,5 +214,5 @@ func (c *Cluster) KubeconfigFor(ctx context.Context, namespace, serviceAccount s
 	if err != nil {
 		return "", fmt.Errorf("token of %s/%s: %w", namespace, serviceAccount, err)
 	}
-	return c.writeKubeconfig(namespace+"-"+serviceAccount+"-"+rand.Text()[:6], request.Status.Token)
+	return request.Status.Token, nil
 }

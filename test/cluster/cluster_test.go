@@ -15,7 +15,7 @@ func TestClusterServesEvictionsAndLeavesNoProcess(t *testing.T) {
 		t.Error(err)
 	}
 	c.Stop()
-	for _, process := range []*cluster.Process{c.Etcd, c.APIServer, c.Gatekeeper.Process} {
+	for _, process := range []*cluster.Process{c.Etcd, c.APIServer, c.Gatekeeper.Process, c.Gatekeeper.Webhook} {
 		if syscall.Kill(process.PID(), 0) == nil {
 			t.Errorf("%s is still running", process.Name)
 		}

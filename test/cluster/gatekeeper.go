@@ -1,13 +1,12 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"strings"
 )
@@ -19,155 +18,119 @@ const (
 	GatekeeperName = "gatekeeper-webhook-service.gatekeeper-system.svc"
 	// GatekeeperWebhook is its ValidatingWebhookConfiguration.
 	GatekeeperWebhook = "gatekeeper-validating-webhook-configuration"
+	// GatekeeperSecret holds its certificate and CA.
+	GatekeeperSecret = "gatekeeper-webhook-server-cert"
 
-	gatekeeperUser = "system:serviceaccount:gatekeeper-system:gatekeeper-admin"
-	gatekeeperPod  = "gatekeeper-0"
+	gatekeeperAccount = "gatekeeper-admin"
 )
 
-// Gatekeeper is one process that serves the webhook and audits.
+// Gatekeeper is the two Deployments of its chart, each as one process with the
+// chart's arguments and rights.
 type Gatekeeper struct {
+	// Process audits, and writes statuses.
 	*Process
-	// Port is the webhook's.
-	Port string
-	// Authority has issued its certificate.
+	// Webhook answers the API server, at Port.
+	Webhook *Process
+	Port    string
+	// Authority has issued its certificate. It is as of the last AwaitCertificate.
 	Authority *Authority
 	// CertDir holds tls.crt, tls.key and ca.crt.
 	CertDir string
+
+	// target is the cluster that it judges, and host the one that has its pods.
+	target, host *Cluster
+	chart        string
+	flags        []string
+	// webhookName is empty if the chart has no webhook configuration.
+	webhookName string
 }
 
-// The Pod never runs: it owns the status objects. The Service leads the API
-// server to loopback.
-const gatekeeperObjects = `
-apiVersion: v1
-kind: Namespace
-metadata: {name: gatekeeper-system}
----
-apiVersion: v1
-kind: Pod
-metadata:
-  name: gatekeeper-0
-  namespace: gatekeeper-system
-  labels: {gatekeeper.sh/system: "yes", gatekeeper.sh/operation: webhook}
-spec:
-  containers: [{name: manager, image: gatekeeper}]
----
-apiVersion: v1
-kind: Service
-metadata: {name: gatekeeper-webhook-service, namespace: gatekeeper-system}
-spec: {type: ExternalName, externalName: localhost}
+// gatekeeperValues differ from the chart's so that a busy machine cannot turn a
+// denial into a pass, and no test waits long. A quota needs a controller.
+const gatekeeperValues = `
+validatingWebhookFailurePolicy: Fail
+validatingWebhookTimeoutSeconds: 20
+auditInterval: 3
+constraintViolationsLimit: 500
+shutdownDelay: 0
+disableMutation: true
+resourceQuota: false
+metricsBackends: [opentelemetry]
 `
 
-// gatekeeperWebhook is Gatekeeper's default but for its failure policy and
-// timeout, so that a busy machine cannot turn a denial into a pass.
-const gatekeeperWebhook = `
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingWebhookConfiguration
-metadata:
-  name: gatekeeper-validating-webhook-configuration
-  labels: {gatekeeper.sh/system: "yes"}
-webhooks:
-- name: validation.gatekeeper.sh
-  admissionReviewVersions: [v1]
-  clientConfig:
-    service: {name: gatekeeper-webhook-service, namespace: gatekeeper-system, path: /v1/admit, port: %s}
-    caBundle: %s
-  failurePolicy: %s
-  timeoutSeconds: %d
-  matchPolicy: Exact
-  sideEffects: None
-  namespaceSelector:
-    matchExpressions:
-    - {key: admission.gatekeeper.sh/ignore, operator: DoesNotExist}
-    - {key: kubernetes.io/metadata.name, operator: NotIn, values: [gatekeeper-system]}
-  rules:
-  - apiGroups: ["*"]
-    apiVersions: ["*"]
-    operations: [CREATE, UPDATE]
-    resources: ["*", pods/eviction, pods/binding, deployments/scale, services/status]
-`
-
-func (c *Cluster) startGatekeeper(ctx context.Context, extraFlags []string) error {
+func (c *Cluster) startGatekeeper(ctx context.Context, options Options) error {
 	source, err := gatekeeperSource()
 	if err != nil {
 		return err
 	}
-	address, health := FreeAddress(), FreeAddress()
-	g := &Gatekeeper{Port: portOf(address), Authority: NewAuthority("gatekeeper-ca"), CertDir: c.path("gatekeeper")}
-	kubeconfig, err := c.writeKubeconfig("gatekeeper", c.gatekeeperToken)
-	err = errors.Join(err,
-		c.ApplyFiles(ctx, filepath.Join(source, "charts", "gatekeeper", "crds", "*.yaml")),
-		c.ApplyYAML(ctx, gatekeeperObjects),
-		c.Patch(ctx, Ref("v1", "Pod", GatekeeperNamespace, gatekeeperPod), "status: {phase: Running}", "status").Err,
-		g.Authority.Issue(GatekeeperName).Write(g.CertDir),
-		os.Mkdir(c.path("audit"), 0o700))
-	if err != nil {
-		return err
-	}
-
 	// Gatekeeper's Prometheus exporter binds every interface and cannot be
 	// turned off, only replaced.
 	metricsSink := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	c.onStop(metricsSink.Close)
 
-	env := []string{"POD_NAME=" + gatekeeperPod, "POD_NAMESPACE=" + GatekeeperNamespace}
-	g.Process, err = c.startTool("gatekeeper", env, append([]string{
-		"--kubeconfig=" + kubeconfig, "--disable-cert-rotation", "--cert-dir=" + g.CertDir,
-		"--host=127.0.0.1", "--port=" + g.Port, "--health-addr=" + health, "--shutdown-delay=0",
-		"--operation=webhook", "--operation=audit", "--operation=status", "--operation=generate",
-		"--api-cache-dir=" + c.path("audit"), "--audit-interval=3", "--constraint-violations-limit=500",
-		"--metrics-backend=opentelemetry", "--otlp-metric-interval=24h",
-		"--otlp-endpoint=" + metricsSink.Listener.Addr().String(),
-	}, extraFlags...)...)
+	g := &Gatekeeper{
+		Port: portOf(FreeAddress()), CertDir: c.path("gatekeeper"),
+		target: c, host: cmp.Or(options.GatekeeperHost, c), chart: filepath.Join(source, "charts", "gatekeeper"),
+		flags: append([]string{"--otlp-metric-interval=24h", "--otlp-endpoint=" + metricsSink.Listener.Addr().String()}, options.GatekeeperFlags...),
+	}
+	c.Gatekeeper, c.gatekeeperPods = g, 2
+	crds, err := ParseFiles(filepath.Join(g.chart, "crds", "*.yaml"))
 	if err != nil {
 		return err
 	}
-	c.Gatekeeper = g
-	if err := g.WaitReady(ctx, answersOK("http://"+health+"/readyz")); err != nil {
+	if err := g.apply(ctx, append(crds, Ref("v1", "Namespace", "", GatekeeperNamespace))); err != nil {
 		return err
 	}
-	if err := c.ConfigureWebhook(ctx, "Fail", 20); err != nil {
-		return err
+	if g.isRemote() {
+		if err := g.issueCertificate(ctx); err != nil {
+			return err
+		}
 	}
-	return g.WaitReady(ctx, c.webhookIsCalled)
+	mounted, unmount := context.WithCancel(context.Background())
+	c.onStop(unmount)
+	go g.mountCertificate(mounted)
+	return g.Upgrade(ctx, options.GatekeeperValues)
 }
 
-// ConfigureWebhook sets the failure policy and timeout of Gatekeeper's webhook,
-// and its caBundle to that of Gatekeeper.Authority.
+// Upgrade gives Gatekeeper's chart other values, and replaces its pods.
+func (g *Gatekeeper) Upgrade(ctx context.Context, values string) error {
+	objects, deployments, webhook, err := g.render(ctx, values)
+	if err != nil {
+		return err
+	}
+	if g.webhookName != "" {
+		if err := g.target.Delete(ctx, g.webhookRef()).Err; err != nil {
+			return err
+		}
+	}
+	if err := g.apply(ctx, objects); err != nil {
+		return err
+	}
+	if err := g.replacePods(ctx, deployments, webhook); err != nil {
+		return err
+	}
+	if err := g.AwaitCertificate(ctx); err != nil || webhook == nil {
+		return err
+	}
+	return g.Webhook.WaitReady(ctx, g.target.webhookIsCalled)
+}
+
+func (g *Gatekeeper) webhookRef() *Object {
+	return Ref("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "", g.webhookName)
+}
+
+// ConfigureWebhook sets the failure policy and timeout of Gatekeeper's webhook.
 func (c *Cluster) ConfigureWebhook(ctx context.Context, failurePolicy string, timeoutSeconds int) error {
-	bundle := base64.StdEncoding.EncodeToString(c.Gatekeeper.Authority.PEM)
-	return c.ApplyYAML(ctx, fmt.Sprintf(gatekeeperWebhook, c.Gatekeeper.Port, bundle, failurePolicy, timeoutSeconds))
+	return errors.Join(
+		c.Replace(ctx, c.Gatekeeper.webhookRef(), "/webhooks/0/failurePolicy", failurePolicy).Err,
+		c.Replace(ctx, c.Gatekeeper.webhookRef(), "/webhooks/0/timeoutSeconds", timeoutSeconds).Err)
 }
 
-// webhookIsCalled offers a Provider that only Gatekeeper's webhook refuses.
+// webhookIsCalled offers a template that only Gatekeeper's webhook refuses.
 func (c *Cluster) webhookIsCalled(ctx context.Context) error {
-	probe := Ref("externaldata.gatekeeper.sh/v1beta1", "Provider", "", "probe")
-	err := c.DryRun(ctx, probe).Err
+	err := c.DryRun(ctx, Ref("templates.gatekeeper.sh/v1", "ConstraintTemplate", "", "empty")).Err
 	if err != nil && strings.Contains(err.Error(), "denied the request") {
 		return nil
 	}
-	return errors.Join(errors.New("the webhook does not answer"), err)
-}
-
-// Violation is an entry in the status of a constraint.
-type Violation struct {
-	Kind      string `json:"kind"`
-	Namespace string `json:"namespace"`
-	Name      string `json:"name"`
-	Message   string `json:"message"`
-}
-
-// Audit is what Gatekeeper's latest audit wrote to a constraint.
-type Audit struct {
-	// Started is empty before the first audit.
-	Started    string      `json:"auditTimestamp"`
-	Total      int64       `json:"totalViolations"`
-	Violations []Violation `json:"violations"`
-}
-
-// AuditOf reads the audit result in a constraint's status.
-func AuditOf(constraint *Object) (Audit, error) {
-	typed, err := As[struct {
-		Status Audit `json:"status"`
-	}](constraint)
-	return typed.Status, err
+	return fmt.Errorf("the webhook has not refused an empty template: %w", cmp.Or(err, errors.New("it was admitted")))
 }

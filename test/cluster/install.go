@@ -3,9 +3,7 @@ package cluster
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
-	"strings"
 	"sync"
 	"time"
 )
@@ -24,6 +22,8 @@ type Installation struct {
 	// rolledOut is the UID and generation of the Deployment that the replicas run.
 	rolledOut string
 	mounts    []mount
+	// jobFailure is that of the latest Job, with the end of its log.
+	jobFailure error
 
 	mutex    sync.Mutex
 	replicas []*Server
@@ -60,51 +60,72 @@ func (c *Cluster) NewInstallation(ctx context.Context) (*Installation, error) {
 
 // Upgrade runs helm upgrade --install with values in YAML.
 func (i *Installation) Upgrade(ctx context.Context, values string) error {
-	return i.helm(ctx, values, "upgrade", "--install", "fieldgate", Path("manifests", "chart"), "--reset-values", "--values=-",
-		"--set=provider.url="+i.URL, "--set=gatekeeper.service.port="+i.cluster.Gatekeeper.Port)
+	return i.UpgradeTo(ctx, Path("manifests", "chart"), values)
+}
+
+// UpgradeTo is Upgrade for the chart in any folder.
+func (i *Installation) UpgradeTo(ctx context.Context, chart, values string) error {
+	args := []string{"upgrade", "--install", "fieldgate", chart, "--reset-values", "--values=-", "--set=provider.url=" + i.URL}
+	if g := i.cluster.Gatekeeper; g != nil {
+		args = append(args, "--set=gatekeeper.service.port="+g.Port)
+	}
+	return i.Helm(ctx, values, args...)
 }
 
 // Uninstall runs helm uninstall.
 func (i *Installation) Uninstall(ctx context.Context) error {
-	return i.helm(ctx, "", "uninstall", "fieldgate")
+	return i.Helm(ctx, "", "uninstall", "fieldgate")
 }
 
-func (i *Installation) helm(ctx context.Context, stdin string, args ...string) error {
-	helm, err := Tool("helm")
-	if err != nil {
-		return err
-	}
+// Helm runs helm in fieldgate's namespace, and the workloads that it brings.
+func (i *Installation) Helm(ctx context.Context, stdin string, args ...string) error {
 	return i.During(ctx, func(ctx context.Context) error {
-		command := i.cluster.Command(ctx, helm, append(args, "--namespace="+Namespace, "--kubeconfig="+i.cluster.Kubeconfig)...)
-		command.Stdin = strings.NewReader(stdin)
-		if printed, err := command.CombinedOutput(); err != nil {
-			return fmt.Errorf("helm %s: %w: %s", args[0], err, printed)
-		}
-		return nil
+		_, err := i.cluster.Helm(ctx, stdin, append(args, "--namespace="+Namespace)...)
+		return err
 	})
 }
 
 // During runs the Deployment and Jobs that a change brings, and then waits until
-// the replicas are ready.
+// the replicas are ready and Gatekeeper has loaded the constraints.
 func (i *Installation) During(ctx context.Context, change func(context.Context) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	i.jobFailure = nil
 	done := make(chan error, 1)
 	go func() { done <- change(ctx) }()
 	for changing := true; changing; {
 		select {
 		case err := <-done:
 			if err != nil {
-				return err
+				return errors.Join(err, i.jobFailure)
 			}
 			changing = false
-		case <-time.After(300 * time.Millisecond):
+		case <-time.After(workloadPeriod):
 		}
 		if err := i.runWorkloads(ctx); err != nil {
 			return err
 		}
 	}
-	return i.WaitReady(ctx)
+	if i.jobFailure != nil {
+		return i.jobFailure
+	}
+	if err := i.WaitReady(ctx); err != nil {
+		return err
+	}
+	return i.cluster.waitConstraintsLoaded(ctx)
+}
+
+const workloadPeriod = 300 * time.Millisecond
+
+// Run runs the workloads that others bring, until the context ends.
+func (i *Installation) Run(ctx context.Context, failed func(error)) {
+	for ; ctx.Err() == nil; time.Sleep(workloadPeriod) {
+		i.jobFailure = nil
+		err := i.runWorkloads(ctx)
+		if err = errors.Join(err, i.jobFailure, i.SyncVolumes(ctx)); err != nil && ctx.Err() == nil {
+			failed(err)
+		}
+	}
 }
 
 // Replicas are the processes of the Deployment.

@@ -5,6 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fieldgate/fieldgate/internal/kube"
 )
 
 // loadStatus is what CRDs, templates, constraints and Providers say of themselves.
@@ -33,7 +38,7 @@ func (c *Client) WaitLoaded(ctx context.Context, object *Object) error {
 	case "apiextensions.k8s.io":
 		loaded = established
 	case "templates.gatekeeper.sh", "constraints.gatekeeper.sh", "externaldata.gatekeeper.sh":
-		loaded = loadedByGatekeeper
+		loaded = c.loadedByGatekeeper
 	default:
 		return nil
 	}
@@ -54,6 +59,30 @@ func (c *Client) WaitLoaded(ctx context.Context, object *Object) error {
 	return nil
 }
 
+// waitConstraintsLoaded waits for every constraint that fieldgate has applied.
+func (c *Client) waitConstraintsLoaded(ctx context.Context) error {
+	templates, err := c.Dynamic.Resource(kube.Templates).List(ctx, metav1.ListOptions{})
+	if apierrors.IsNotFound(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	for _, template := range templates.Items {
+		list, err := c.Dynamic.Resource(kube.Constraints.WithResource(template.GetName())).List(ctx, metav1.ListOptions{LabelSelector: "app.kubernetes.io/managed-by=fieldgate"})
+		if apierrors.IsNotFound(err) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		for _, constraint := range list.Items {
+			if err := c.WaitLoaded(ctx, &constraint); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 func established(crd *loadStatus, _ int64) error {
 	if !slices.Contains(crd.Status.Conditions, condition{"Established", "True"}) {
 		return errors.New("not established")
@@ -61,9 +90,9 @@ func established(crd *loadStatus, _ int64) error {
 	return nil
 }
 
-func loadedByGatekeeper(object *loadStatus, generation int64) error {
-	if len(object.Status.ByPod) == 0 {
-		return errors.New("no status from Gatekeeper")
+func (c *Client) loadedByGatekeeper(object *loadStatus, generation int64) error {
+	if reports := len(object.Status.ByPod); reports < max(1, c.gatekeeperPods) {
+		return fmt.Errorf("%d of Gatekeeper's pods have written a status", reports)
 	}
 	for _, pod := range object.Status.ByPod {
 		if len(pod.Errors) > 0 {

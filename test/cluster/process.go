@@ -62,6 +62,22 @@ func (c *Cluster) Command(ctx context.Context, program string, args ...string) *
 	return command
 }
 
+// Helm runs helm against this cluster, and returns what it prints.
+func (c *Cluster) Helm(ctx context.Context, stdin string, args ...string) (string, error) {
+	helm, err := Tool("helm")
+	if err != nil {
+		return "", err
+	}
+	var stderr strings.Builder
+	command := c.Command(ctx, helm, append(args, "--kubeconfig="+c.Kubeconfig)...)
+	command.Stdin, command.Stderr = strings.NewReader(stdin), &stderr
+	printed, err := command.Output()
+	if err != nil {
+		return "", fmt.Errorf("helm %s: %w: %s", args[0], err, &stderr)
+	}
+	return string(printed), nil
+}
+
 // Restart runs a process that has ended again, with the same arguments.
 func (p *Process) Restart() error {
 	log, err := os.OpenFile(p.LogPath, os.O_WRONLY|os.O_APPEND, 0)

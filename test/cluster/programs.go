@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -17,7 +18,11 @@ func Path(elements ...string) string {
 }
 
 // Tool returns the path of a program pinned in test/tools, and builds it if need be.
+// Which Helm that is, FIELDGATE_HELM may say.
 func Tool(name string) (string, error) {
+	if name == "helm" {
+		name = cmp.Or(os.Getenv("FIELDGATE_HELM"), "helm-4")
+	}
 	return output(Path(), Path("test", "tools", "build"), name)
 }
 

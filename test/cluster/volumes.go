@@ -15,8 +15,8 @@ import (
 
 // mount is a folder that holds a volume of ConfigMaps or of a Secret.
 type mount struct {
-	volume corev1.Volume
-	dir    string
+	volume         corev1.Volume
+	namespace, dir string
 }
 
 // SyncVolumes brings the replicas' mounted folders up to date, as a kubelet does every minute.
@@ -39,13 +39,13 @@ func (m mount) sync(ctx context.Context, client *Client) error {
 func (m mount) files(ctx context.Context, client *Client) (map[string][]byte, error) {
 	switch source := m.volume.VolumeSource; {
 	case source.Secret != nil:
-		return dataOf(ctx, client, "Secret", source.Secret.SecretName, source.Secret.Optional)
+		return m.dataOf(ctx, client, "Secret", source.Secret.SecretName, source.Secret.Optional)
 	case source.ConfigMap != nil:
-		return dataOf(ctx, client, "ConfigMap", source.ConfigMap.Name, source.ConfigMap.Optional)
+		return m.dataOf(ctx, client, "ConfigMap", source.ConfigMap.Name, source.ConfigMap.Optional)
 	case source.Projected != nil:
 		all := map[string][]byte{}
 		for _, projection := range source.Projected.Sources {
-			files, err := dataOf(ctx, client, "ConfigMap", projection.ConfigMap.Name, projection.ConfigMap.Optional)
+			files, err := m.dataOf(ctx, client, "ConfigMap", projection.ConfigMap.Name, projection.ConfigMap.Optional)
 			if err != nil {
 				return nil, err
 			}
@@ -56,8 +56,8 @@ func (m mount) files(ctx context.Context, client *Client) (map[string][]byte, er
 	return nil, errors.New("only ConfigMaps and Secrets can be mounted")
 }
 
-func dataOf(ctx context.Context, client *Client, kind, name string, optional *bool) (map[string][]byte, error) {
-	object, err := client.Get(ctx, Ref("v1", kind, Namespace, name))
+func (m mount) dataOf(ctx context.Context, client *Client, kind, name string, optional *bool) (map[string][]byte, error) {
+	object, err := client.Get(ctx, Ref("v1", kind, m.namespace, name))
 	switch {
 	case apierrors.IsNotFound(err) && optional != nil && *optional:
 		return nil, nil

@@ -96,9 +96,17 @@ status:
   conditions: [{type: SuccessCriteriaMet, status: "True"}, {type: Complete, status: "True"}]
 `
 
+const failedJob = `
+status:
+  startTime: %q
+  failed: 1
+  conditions: [{type: FailureTarget, status: "True"}, {type: Failed, status: "True", reason: BackoffLimitExceeded}]
+`
+
+// runJob gives a Job one try.
 func (i *Installation) runJob(ctx context.Context, object *Object) error {
 	job, err := As[batchv1.Job](object)
-	if err != nil || job.Status.Succeeded > 0 {
+	if err != nil || job.Status.StartTime != nil {
 		return err
 	}
 	args, _, err := i.preparePod(ctx, job.Spec.Template)
@@ -113,10 +121,11 @@ func (i *Installation) runJob(ctx context.Context, object *Object) error {
 	if err != nil {
 		return err
 	}
-	if err := process.Wait(ctx); err != nil {
-		return err
+	status := completedJob
+	if i.jobFailure = process.Wait(ctx); i.jobFailure != nil {
+		status = failedJob
 	}
-	return i.cluster.Patch(ctx, object, fmt.Sprintf(completedJob, time.Now().UTC().Format(time.RFC3339)), "status").Err
+	return i.cluster.Patch(ctx, object, fmt.Sprintf(status, time.Now().UTC().Format(time.RFC3339)), "status").Err
 }
 
 // preparePod has the API server admit the pod, mounts its volumes, and returns its
@@ -142,7 +151,7 @@ func (i *Installation) preparePod(ctx context.Context, template corev1.PodTempla
 	for _, mounted := range container.VolumeMounts {
 		// The API server has checked that the volume exists.
 		volume := template.Spec.Volumes[slices.IndexFunc(template.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == mounted.Name })]
-		m := mount{volume: volume, dir: filepath.Join(root, mounted.Name)}
+		m := mount{volume: volume, namespace: Namespace, dir: filepath.Join(root, mounted.Name)}
 		if err := m.sync(ctx, i.cluster.Client); err != nil {
 			return nil, nil, err
 		}
@@ -150,6 +159,9 @@ func (i *Installation) preparePod(ctx context.Context, template corev1.PodTempla
 		for n := range args {
 			args[n] = strings.Replace(args[n], mounted.MountPath, m.dir, 1)
 		}
+	}
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--kubeconfig=") }) {
+		return args, mounts, nil
 	}
 	kubeconfig, err := i.cluster.KubeconfigFor(ctx, Namespace, template.Spec.ServiceAccountName)
 	return append(args, "--kubeconfig="+kubeconfig), mounts, err

@@ -171,15 +171,17 @@ func TestOnlyGatekeeperMayCall(t *testing.T) {
 	}
 }
 
+var gatekeeperSecret = cluster.Ref("v1", "Secret", cluster.GatekeeperNamespace, cluster.GatekeeperSecret)
+
 func TestAChangeOfGatekeepersCAIsFollowed(t *testing.T) {
 	withTighterWidgets(t)
 	ctx, denying := t.Context(), namespace(t, "deny")
 	stored := admitted(t, create(t, denying, widget(t, smallSize)))
 	before := asGatekeeper(t)
 
-	shared.Gatekeeper.Authority = cluster.NewAuthority("gatekeeper-ca")
-	must(t, shared.Gatekeeper.Authority.Issue(cluster.GatekeeperName).Write(shared.Gatekeeper.CertDir))
-	must(t, shared.ConfigureWebhook(ctx, "Fail", 20))
+	// Its rotator makes a new CA, and puts that in its webhook configuration.
+	must(t, shared.Patch(ctx, gatekeeperSecret, "data: null").Err)
+	must(t, shared.Gatekeeper.AwaitCertificate(ctx))
 
 	everyReplicaSays(t, "invalid", widget(t, largeSize), "candidate")
 	for _, replica := range release.Replicas() {

@@ -44,7 +44,7 @@ func TestDoctorFindsNoFaultInANewInstallation(t *testing.T) {
 	namespace(t, "deny")
 	doctorSays(t, 0,
 		`^ok +webhook +Gatekeeper fails closed`,
-		`^ok +gatekeeper +1 running pod`,
+		`^ok +gatekeeper +2 running pods`,
 		`^ok +provider `, `^ok +ca-bundle `, `^ok +templates .*fieldgateshoot`, `^ok +constraints `, `^ok +audit `,
 		`^ok +status-writes +fieldgate-status routes .*widgets.e2e.fieldgate.dev`,
 		`^ok +status-writes +no other constraint`,

@@ -36,6 +36,9 @@ tls:
   caOverlap: 8s
 `
 
+// mayIgnoreNamespaces lets the tests' namespaces carry admission.gatekeeper.sh/ignore.
+const mayIgnoreNamespaces = `controllerManager: {exemptNamespacePrefixes: [ns]}`
+
 func TestMain(m *testing.M) {
 	if err := runWithCluster(m); err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -49,7 +52,7 @@ func runWithCluster(m *testing.M) (err error) {
 	if _, err := cluster.Fieldgate(); err != nil {
 		return err
 	}
-	if shared, err = cluster.Start(ctx, cluster.Options{Gatekeeper: true}); err != nil {
+	if shared, err = cluster.Start(ctx, cluster.Options{Gatekeeper: true, GatekeeperValues: mayIgnoreNamespaces}); err != nil {
 		return err
 	}
 	defer shared.Stop()
