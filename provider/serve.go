@@ -7,8 +7,9 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"sync"
 	"time"
+
+	"golang.org/x/net/netutil"
 )
 
 // Listeners are where a server accepts connections.
@@ -36,15 +37,15 @@ func (s *Server) Serve(ctx context.Context, listeners Listeners, settings TLS) e
 	if listeners.Provider == nil {
 		return errors.New("the provider needs a listener")
 	}
+	listeners.Provider = netutil.LimitListener(listeners.Provider, maxConnections)
 	defer listeners.Provider.Close()
 	if err := settings.complete(); err != nil {
 		return err
 	}
 	s.metrics.tls.Store(&settings)
 
-	var busy busyConnections
-	main, health := s.httpServer(s.Handler()), s.httpServer(s.HealthHandler())
-	main.ConnState = busy.track
+	var callers, probers connections
+	main, health := s.httpServer(s.Handler(), &callers), s.httpServer(s.HealthHandler(), &probers)
 	defer main.Close()
 	defer health.Close()
 
@@ -52,7 +53,7 @@ func (s *Server) Serve(ctx context.Context, listeners Listeners, settings TLS) e
 	config := &tls.Config{MinVersion: tls.VersionTLS13, GetConfigForClient: settings.forClient}
 	go func() { mainEnded <- main.Serve(tls.NewListener(listeners.Provider, config)) }()
 	if listeners.Health != nil {
-		go func() { healthEnded <- health.Serve(listeners.Health) }()
+		go func() { healthEnded <- health.Serve(netutil.LimitListener(listeners.Health, maxConnections)) }()
 	}
 	s.options.Logger.Info("serving", "address", listeners.Provider.Addr().String(), "clientCertificates", !settings.InsecureSkipClientVerification)
 
@@ -73,45 +74,20 @@ func (s *Server) Serve(ctx context.Context, listeners Listeners, settings TLS) e
 	if err := <-mainEnded; !errors.Is(err, net.ErrClosed) {
 		return err
 	}
-	busy.await(2*clientTimeout + s.options.Deadline)
+	callers.awaitIdle(2*clientTimeout + s.options.Deadline)
 	s.options.Logger.Info("stopped")
 	return nil
 }
 
-func (s *Server) httpServer(handler http.Handler) *http.Server {
+func (s *Server) httpServer(handler http.Handler, open *connections) *http.Server {
 	return &http.Server{
-		Handler:           handler,
+		Handler:           open.closingSurplus(handler),
+		ConnState:         open.track,
 		ReadHeaderTimeout: clientTimeout,
 		ReadTimeout:       clientTimeout + s.options.Deadline,
 		WriteTimeout:      2*clientTimeout + s.options.Deadline,
 		IdleTimeout:       idleTimeout,
 		MaxHeaderBytes:    16 << 10,
 		ErrorLog:          slog.NewLogLogger(s.options.Logger.Handler(), slog.LevelWarn),
-	}
-}
-
-// busyConnections are those that are new or have a request under way.
-type busyConnections struct {
-	set sync.Map
-}
-
-func (b *busyConnections) track(connection net.Conn, state http.ConnState) {
-	if state == http.StateNew || state == http.StateActive {
-		b.set.Store(connection, nil)
-	} else {
-		b.set.Delete(connection)
-	}
-}
-
-func (b *busyConnections) await(limit time.Duration) {
-	for deadline := time.Now().Add(limit); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-		idle := true
-		for range b.set.Range {
-			idle = false
-			break
-		}
-		if idle {
-			return
-		}
 	}
 }
