@@ -78,6 +78,15 @@ dist: ## Write a release archive for each of PLATFORMS, such as "linux/amd64 dar
 		rm -r $(DIST)/$$name; \
 	done; cd $(DIST); shasum -a 256 *.tar.gz >SHA256SUMS
 
+IMAGE ?= ghcr.io/fieldgate/fieldgate:$(VERSION)
+ARCH ?= $(shell go env GOARCH)
+
+.PHONY: image
+image: ## Write an OCI image named IMAGE for linux/ARCH to dist/fieldgate-image.tar, with no container engine
+	GOOS=linux GOARCH=$(ARCH) go build $(DIST_FLAGS) -ldflags='-s -w -X main.version=$(VERSION)' -o $(DIST)/image/ ./cmd/fieldgate
+	go run ./manifests/internal/image -binary $(DIST)/image/fieldgate -architecture $(ARCH) -tag $(IMAGE) -output $(DIST)/fieldgate-image.tar
+	rm -r $(DIST)/image
+
 .PHONY: browser
 browser: ## Test the HTML report; needs chromium on PATH
 	go test -tags e2e -count=1 ./test/browser
