@@ -95,10 +95,11 @@ func TestByDefaultTheChartHasTheShippedPolicies(t *testing.T) {
 			shipped[constraint.GetKind()+"/"+constraint.GetName()] = constraint
 		}
 	}
+	shipped["FieldgateCustomResource/fieldgate-customresource-audit"].SetAnnotations(map[string]string{"fieldgate.dev/follows-crds": "true"})
 	if difference := cmp.Diff(shipped, constraints); difference != "" {
 		t.Error(difference)
 	}
-	for _, optional := range []string{"ValidatingWebhookConfiguration/fieldgate-status", "HorizontalPodAutoscaler/fieldgate", "ServiceMonitor/fieldgate"} {
+	for _, optional := range []string{"ValidatingWebhookConfiguration/fieldgate-status", "HorizontalPodAutoscaler/fieldgate", "ServiceMonitor/fieldgate", "PrometheusRule/fieldgate"} {
 		if objects[optional] != nil {
 			t.Errorf("%s is on by default", optional)
 		}
@@ -182,6 +183,10 @@ func TestMistakesInTheValuesAreNamed(t *testing.T) {
 		`parameters: {profile: lax}`:                                                        "/parameters/profile",
 		`validators: {shoot: {parameters: {kubernetesVersion: 1.30}}}`:                      "/parameters/kubernetesVersion",
 		`validators: {eviction: {deny: {parameters: {clockToleranceSeconds: -1}}}}`:         "/parameters/clockToleranceSeconds",
+		`validators: {shoot: {match: {kinds: [{apiGroups: ["*"], kinds: [Shoot]}]}}}`:       "/match/kinds",
+		`validators: {shoot: {deny: {match: {namespaces: []}}}}`:                            "/match/namespaces",
+		`validators: {shoot: {match: {scope: "*"}}}`:                                        "scope",
+		`gatekeeper: {clientCA: ca.crt}`:                                                    "/gatekeeper/clientCA",
 		`statusWebhook: {enabled: true}`:                                                    "needs statusWebhook.resources",
 		`statusWebhook: {resources: [{group: example.com, resource: "*"}]}`:                 "resource",
 		`extraConstraints: [{apiVersion: v1, kind: FieldgateOven, metadata: {}, spec: {}}]`: "not the kind of an enabled validator",
@@ -230,6 +235,19 @@ resources: {limits: null}
 			t.Errorf("%s: %v %q", name, outcome.Err, outcome.Warnings)
 		}
 	}
+	t.Run("and an install there is refused", func(t *testing.T) { testAMissingOrOldGatekeeperIsRefused(t, c) })
+}
+
+func testAMissingOrOldGatekeeperIsRefused(t *testing.T, c *cluster.Cluster) {
+	refused := func(want string) {
+		if _, err := c.Helm(t.Context(), "", "install", "fieldgate", "chart", "--namespace=own"); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+	refused("Gatekeeper is not installed")
+	// Up to 3.20, a Provider has no status.
+	must(t, c.ApplyYAML(t.Context(), cluster.LooseCRD("externaldata.gatekeeper.sh/v1beta1", "Provider", "providers")))
+	refused("needs Gatekeeper 3.22 or later")
 }
 
 func TestWaiversReachTheConstraintsOfTheirRules(t *testing.T) {

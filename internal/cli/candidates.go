@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 	appsv1 "k8s.io/api/apps/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 
@@ -74,10 +75,12 @@ first: without candidates they get no verdict, which denies writes where they ar
 
 func (c *candidatesCommand) load(ctx context.Context, command *cobra.Command, paths []string, config *rest.Config, client dynamic.Interface) error {
 	deployments, err := kube.List[appsv1.Deployment](ctx, client.Resource(kube.Deployments).Namespace(c.namespace), kube.ProviderSelector)
-	if err != nil {
+	// A cluster that serves no Deployments is judged from another.
+	isRemote := apierrors.IsNotFound(err)
+	if err != nil && !isRemote {
 		return err
 	}
-	if !slices.ContainsFunc(deployments, candidates.AreFollowedBy) {
+	if !isRemote && !slices.ContainsFunc(deployments, candidates.AreFollowedBy) {
 		return fmt.Errorf("no fieldgate Deployment in the namespace %s runs with --%s=%[1]s; name its namespace with -n, or upgrade the release", c.namespace, candidates.Flag)
 	}
 	crds, err := judgedCandidates(ctx, command, paths, config)

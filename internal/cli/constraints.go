@@ -27,15 +27,17 @@ func newConstraintsCommand() *cobra.Command {
 		Short: "Apply the constraints in files, and prune those that an earlier run applied",
 		Long: `Delete the constraints that an earlier run applied and the files no longer hold.
 Then wait until the Provider has a caBundle and Gatekeeper has made the templates'
-CRDs, apply the files' constraints, and wait until Gatekeeper has loaded them.`,
+CRDs, apply the files' constraints, and wait until Gatekeeper has loaded them.
+If the chart's probe is among them, add no other until it has got a verdict.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, paths []string) error {
 			wanted, err := constraints.Read(paths)
 			if err != nil {
 				return err
 			}
-			return cluster.connected(command.Context(), func(ctx context.Context, _ *rest.Config, client dynamic.Interface) error {
-				return constraints.Installer{Client: client, Progress: command.OutOrStdout()}.Apply(ctx, wanted)
+			return cluster.connected(command.Context(), func(ctx context.Context, config *rest.Config, client dynamic.Interface) error {
+				probe := func(ctx context.Context) error { return constraints.Probe(ctx, config) }
+				return constraints.Installer{Client: client, Probe: probe, Progress: command.OutOrStdout()}.Apply(ctx, wanted)
 			})
 		},
 	}, &cobra.Command{

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -13,9 +14,12 @@ import (
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/discovery/cached/memory"
 	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/restmapper"
 
+	"github.com/fieldgate/fieldgate/internal/builtin"
+	"github.com/fieldgate/fieldgate/internal/gatekeeper/constraints"
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/doctor"
 	"github.com/fieldgate/fieldgate/internal/kube"
 	"github.com/fieldgate/fieldgate/internal/text/printable"
@@ -24,14 +28,15 @@ import (
 func newDoctorCommand() *cobra.Command {
 	var connection installationFlags
 	var cluster doctor.Cluster
+	var host kube.Flags
 	var format string
 	command := &cobra.Command{
 		Use:   "doctor",
 		Short: "Say whether fieldgate works in a cluster, and how to mend it",
 		Long: `Say whether the Provider, the templates and the constraints are loaded on every
-Gatekeeper pod, whether the caBundle is right, whether Gatekeeper fails open, which
-status writes are routed and who else sees them, and which namespaces have opted in.
-Nothing is changed.
+Gatekeeper pod, whether the certificates are right, whether verdicts arrive at admission
+and in audit, whether Gatekeeper fails open, which status writes are routed and who else
+sees them, and which namespaces have opted in. Nothing is changed: the one write is a dry run.
 
 Exit status: 0 no fault (there may be warnings), 1 a fault, 2 no fault was found but
 something could not be checked.`,
@@ -50,6 +55,14 @@ something could not be checked.`,
 					return fmt.Errorf("cannot reach the cluster: %w", err)
 				}
 				cluster.Client, cluster.Mapper = client, restmapper.NewDeferredDiscoveryRESTMapper(memory.NewMemCacheClient(discoverer))
+				cluster.CoveredGroups = builtin.CoveredGroups()
+				cluster.Probe = func(ctx context.Context) error { return constraints.Probe(ctx, config) }
+				if cluster.Metadata, err = metadata.NewForConfig(config); err != nil {
+					return err
+				}
+				if cluster.Host, err = hostClient(host, connection.Kubeconfig); err != nil {
+					return err
+				}
 				return printDiagnosis(command.OutOrStdout(), format, doctor.Examine(ctx, cluster))
 			})
 		},
@@ -57,9 +70,24 @@ something could not be checked.`,
 	connection.register(command, time.Minute)
 	flags := command.Flags()
 	flags.StringVarP(&format, "output", "o", "text", "`format`: text, json")
-	flags.StringVar(&cluster.GatekeeperWebhook, "gatekeeper-webhook", kube.GatekeeperWebhook, "`name` of Gatekeeper's ValidatingWebhookConfiguration")
+	flags.StringVar(&cluster.GatekeeperWebhook, "gatekeeper-webhook", "", "`name` of Gatekeeper's ValidatingWebhookConfiguration (default: the one that fieldgate runs with)")
 	flags.StringVar(&cluster.GatekeeperNamespace, "gatekeeper-namespace", "", "Gatekeeper's `namespace` (default: that of its webhook's Service)")
+	flags.StringVar(&host.Kubeconfig, "host-kubeconfig", "", "`file` that names the cluster that runs Gatekeeper's and fieldgate's pods, if that is another")
+	flags.StringVar(&host.CurrentContext, "host-context", "", "`context` of that cluster")
 	return command
+}
+
+// hostClient is nil if no flag names a host.
+func hostClient(host kube.Flags, usualKubeconfig string) (dynamic.Interface, error) {
+	if host.Kubeconfig == "" && host.CurrentContext == "" {
+		return nil, nil
+	}
+	host.Kubeconfig = cmp.Or(host.Kubeconfig, usualKubeconfig)
+	config, err := host.Config()
+	if err != nil {
+		return nil, fmt.Errorf("the host cluster: %w", err)
+	}
+	return dynamic.NewForConfig(config)
 }
 
 // printDiagnosis returns the exit status that the findings call for.

@@ -10,7 +10,9 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
 
+	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/candidates"
+	"github.com/fieldgate/fieldgate/internal/gatekeeper/constraints"
 	"github.com/fieldgate/fieldgate/internal/kube"
 	"github.com/fieldgate/fieldgate/internal/serve"
 	"github.com/fieldgate/fieldgate/provider"
@@ -44,6 +46,7 @@ reloaded when their files change, and count for constraints with crds: candidate
 			if options.Set, err = newSet(command.Context(), nil); err != nil {
 				return err
 			}
+			options.CoveredGroups = builtin.CoveredGroups()
 			options.Logger.Info("starting", "version", version, "cluster", options.Cluster != nil)
 			collectGarbageByHeapSize(command.Context())
 			return serve.Run(command.Context(), options)
@@ -71,6 +74,7 @@ reloaded when their files change, and count for constraints with crds: candidate
 	options.Register(flags)
 	flags.StringVar(&options.CandidatesNamespace, candidates.Flag, "", "follow the CRDs that fieldgate candidates load stores in this `namespace`")
 	flags.BoolVar(&options.WatchCRDs, "watch-crds", true, "follow the cluster's CRDs")
+	flags.StringVar(&options.AuditConstraint, "audit-constraint", "", "keep the kinds of those CRDs in the FieldgateCustomResource with this `name`, while it has the annotation "+constraints.FollowsCRDs+"=true")
 	flags.BoolVar(&options.WatchLandscape, "watch-landscape", false, "follow Gardener's CloudProfiles, NamespacedCloudProfiles, Seeds and Projects")
 	flags.StringVar(&options.KnativeNamespace, "knative-namespace", knative.Namespace, "follow Knative Serving's ConfigMaps in this `namespace`; empty for none")
 

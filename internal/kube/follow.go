@@ -22,10 +22,11 @@ type Followed[T any] struct {
 func Follow[T any](ctx context.Context, client dynamic.Interface, resource schema.GroupVersionResource, name cache.ObjectName, loop *Loop) *Followed[T] {
 	f := &Followed[T]{Resource: client.Resource(resource).Namespace(name.Namespace)}
 	f.informer = Inform(ctx, f.Resource, Interest{
-		What:          fmt.Sprintf("%s %s", resource.Resource, name),
-		FieldSelector: fields.OneTermEqualSelector("metadata.name", name.Name).String(),
-		Changed:       func(string) { loop.Wake() },
-		Logger:        loop.logger,
+		What:           fmt.Sprintf("%s %s", resource.Resource, name),
+		FieldSelector:  fields.OneTermEqualSelector("metadata.name", name.Name).String(),
+		Changed:        func(string) { loop.Wake() },
+		MayNotBeServed: resource.Group == Constraints.Group,
+		Logger:         loop.logger,
 	})
 	return f
 }

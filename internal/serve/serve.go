@@ -39,6 +39,9 @@ type Options struct {
 	WatchLandscape      bool
 	KnativeNamespace    string
 	CandidatesNamespace string
+	AuditConstraint     string
+	// CoveredGroups are left out of that constraint.
+	CoveredGroups []string
 
 	// Cluster is nil if none is to be contacted.
 	Cluster *rest.Config

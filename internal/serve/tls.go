@@ -2,6 +2,7 @@ package serve
 
 import (
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
@@ -56,12 +57,17 @@ func (s *server) followCertificates(ctx context.Context) (provider.TLS, error) {
 		s.Logger.Warn("client certificates are not checked: anyone who can connect may learn the schemas of CRDs")
 	}
 
+	s.followGatekeeperCA(ctx, &settings)
 	if s.TLSSecret != "" || s.Provider != "" {
-		settings.Certificate = s.startKeeper(ctx).Certificate
+		settings.Certificate = s.startKeeper(ctx, settings.ClientCAs).Certificate
 	}
+	return settings, nil
+}
+
+func (s *server) followGatekeeperCA(ctx context.Context, settings *provider.TLS) {
 	trustsWebhook := s.ClientCA == "" && !s.InsecureSkipClientVerification
 	if !trustsWebhook && s.StatusWebhook == "" {
-		return settings, nil
+		return
 	}
 	gatekeeper := certs.FollowGatekeeperCA(ctx, s.client, s.GatekeeperWebhook, s.CAOverlap, s.Logger)
 	if trustsWebhook {
@@ -73,10 +79,9 @@ func (s *server) followCertificates(ctx context.Context) (provider.TLS, error) {
 	if s.StatusWebhook != "" {
 		gatekeeper.CopyTo(ctx, s.client, s.StatusWebhook, s.Logger)
 	}
-	return settings, nil
 }
 
-func (s *server) startKeeper(ctx context.Context) *certs.Keeper {
+func (s *server) startKeeper(ctx context.Context, clientCAs func() (*x509.CertPool, error)) *certs.Keeper {
 	keeper := &certs.Keeper{Loop: kube.NewLoop("the server certificate", s.Logger), Overlap: s.CAOverlap, Logger: s.Logger}
 	if namespace, name, fromSecret := strings.Cut(s.TLSSecret, "/"); fromSecret {
 		keeper.Source = certs.FromSecret(ctx, s.client, cache.NewObjectName(namespace, name), s.TLSNames, keeper.Loop)
@@ -88,7 +93,11 @@ func (s *server) startKeeper(ctx context.Context) *certs.Keeper {
 	}
 	go keeper.Loop.Run(ctx, func(ctx context.Context) error {
 		// The first caBundle tells the install Job that a replica can give verdicts.
-		if err := s.ready(); err != nil {
+		err := s.ready()
+		if err == nil && !s.InsecureSkipClientVerification {
+			_, err = clientCAs()
+		}
+		if err != nil {
 			return kube.Pending(err.Error())
 		}
 		return keeper.Round(ctx)

@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/fieldgate/fieldgate/internal/gatekeeper/constraints"
 	"github.com/fieldgate/fieldgate/internal/kube"
 	"github.com/fieldgate/fieldgate/internal/source/cluster"
 	"github.com/fieldgate/fieldgate/internal/source/reload"
@@ -17,6 +19,9 @@ import (
 func (s *server) followWorld(ctx context.Context, w *world.World) error {
 	if s.CandidatesNamespace != "" && s.Cluster == nil {
 		return errors.New("--candidates-namespace needs a cluster")
+	}
+	if s.AuditConstraint != "" && (s.Cluster == nil || !s.WatchCRDs) {
+		return errors.New("--audit-constraint needs a cluster, and --watch-crds")
 	}
 	if _, err := w.Load(world.Paths{With: s.With, CRDs: s.CRDs}); err != nil {
 		return err
@@ -37,7 +42,23 @@ func (s *server) followWorld(ctx context.Context, w *world.World) error {
 	}
 	s.watches, err = client.Follow(ctx, w, cluster.Filling{KnativeNamespace: s.KnativeNamespace, WithoutCRDs: !s.WatchCRDs, WithoutLandscape: !s.WatchLandscape}, s.Logger)
 	s.Limits.Collectors = append(s.Limits.Collectors, ages(s.watches)...)
+	if err == nil && s.AuditConstraint != "" {
+		s.keepAuditedKinds(ctx, w)
+	}
 	return err
+}
+
+func (s *server) keepAuditedKinds(ctx context.Context, w *world.World) {
+	loop := kube.NewLoop("the kinds of "+s.AuditConstraint, s.Logger)
+	constraints.KeepKinds(ctx, s.client, s.AuditConstraint, loop, func() ([]schema.GroupKind, error) {
+		// A replica that has read only some CRDs would take the others out.
+		if err := s.ready(); err != nil {
+			return nil, kube.Pending(err.Error())
+		}
+		return slices.DeleteFunc(w.ClusterKinds(), func(kind schema.GroupKind) bool {
+			return !constraints.IsJudgedByCRD(kind.Group, s.CoveredGroups)
+		}), nil
+	})
 }
 
 // followCandidates keeps the last good ones after a change that cannot be read.

@@ -25,3 +25,16 @@ func (w *World) DefinedKinds(group string) []string {
 	}
 	return kinds
 }
+
+// ClusterKinds lists the kinds that the cluster's CRDs define.
+func (w *World) ClusterKinds() []schema.GroupKind {
+	var kinds []schema.GroupKind
+	for need, store := range w.cluster {
+		if need.DefinesKinds {
+			for _, key := range store.objects.Keys() {
+				kinds = append(kinds, schema.ParseGroupKind(key))
+			}
+		}
+	}
+	return kinds
+}

@@ -13,11 +13,18 @@ waivers: []
 #   shoot:
 #     audit: {parameters: {kubernetesVersion: "1.35.0"}}
 #     deny: {enabled: false}
+# A validator or one of its constraints can be narrowed by a match, as in a constraint.
+# Selectors and excludedNamespaces add to the chart's; kinds, namespaces and name replace.
+#   shoot:
+#     match: {namespaces: [garden-*], labelSelector: {matchLabels: {stage: live}}}
 validators:
   customresource:
     enabled: true
     # The API groups that warn and deny cover. Audit covers all.
     groups: [gateway.networking.k8s.io]
+    # The provider keeps the kinds of all CRDs in the audit constraint, which takes the
+    # right to patch that. With false it matches every kind, which costs Gatekeeper more.
+    followCRDs: true
     parameters: {}
   eviction:
     enabled: true
@@ -48,7 +55,8 @@ validators:
 # Gatekeeper's are always among them.
 excludedNamespaces: []
 
-# More constraints of fieldgate's templates, as whole objects.
+# More constraints of fieldgate's templates, as whole objects. One that warns or denies
+# leaves out those of excludedNamespaces that it does not name.
 extraConstraints: []
 
 # Candidate CRDs to mount, besides those of "fieldgate candidates load".
@@ -98,6 +106,24 @@ gatekeeper:
     port: 443
   # The name on its client certificate. Empty means SERVICE.NAMESPACE.svc.
   clientName: ""
+  # The CA of that certificate, in PEM. Empty means the caBundle of its webhook
+  # configuration, which a Gatekeeper that only audits does not have.
+  clientCA: ""
+  # For statusWebhook, if the API server does not reach Gatekeeper by its Service:
+  # https://HOST/v1/admit.
+  url: ""
+  # Refuse a first install beside a Gatekeeper that is too old, or cannot call fieldgate.
+  preflight: true
+
+# To judge a cluster that runs no pods, such as a Gardener garden, install the chart twice
+# with the same values and namespace. See docs/garden.md.
+remote:
+  # policies: in the cluster to judge. workloads: where Gatekeeper's pods run.
+  part: ""
+  # Secrets beside the workloads. Their key "kubeconfig" acts, in the judged cluster, as
+  # the ServiceAccount fieldgate or fieldgate-constraints.
+  providerKubeconfig: fieldgate-kubeconfig
+  jobKubeconfig: fieldgate-constraints-kubeconfig
 
 provider:
   # Where Gatekeeper reaches fieldgate. Empty means the chart's Service.
@@ -159,6 +185,17 @@ priorityClassName: ""
 podLabels: {}
 podAnnotations: {}
 
+# The Jobs that apply and remove the constraints.
+jobs:
+  resources:
+    requests: {cpu: 50m, memory: 64Mi}
+    limits: {memory: 128Mi}
+  # For the Jobs and their pods.
+  labels: {}
+  annotations: {}
+  # When one gives up. Keep it under Helm's --timeout.
+  timeout: 4m
+
 logLevel: info
 # More flags for fieldgate serve.
 extraArgs: []
@@ -174,4 +211,9 @@ networkPolicy:
 serviceMonitor:
   enabled: false
   interval: 30s
+  labels: {}
+
+# The alerts of docs/operations.md, for the Prometheus operator.
+prometheusRule:
+  enabled: false
   labels: {}

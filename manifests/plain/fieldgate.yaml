@@ -31,6 +31,7 @@ spec:
     - ports: [{port: 8080, protocol: TCP}]
       from:
         - namespaceSelector: {}
+
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
@@ -48,6 +49,7 @@ spec:
     matchLabels:
       app.kubernetes.io/name: fieldgate
       app.kubernetes.io/component: provider
+
 ---
 apiVersion: v1
 kind: ServiceAccount
@@ -57,6 +59,7 @@ metadata:
   labels:
     app.kubernetes.io/name: fieldgate
     app.kubernetes.io/version: "v0.1.0"
+
 ---
 apiVersion: v1
 kind: ServiceAccount
@@ -66,6 +69,7 @@ metadata:
   labels:
     app.kubernetes.io/name: fieldgate
     app.kubernetes.io/version: "v0.1.0"
+
 ---
 # fieldgate fills it in.
 apiVersion: v1
@@ -76,6 +80,7 @@ metadata:
   labels:
     app.kubernetes.io/name: fieldgate
     app.kubernetes.io/version: "v0.1.0"
+
 ---
 # A Job applies these: their CRDs exist only once Gatekeeper has read the templates.
 apiVersion: v1
@@ -99,8 +104,6 @@ data:
         kinds:
         - apiGroups:
           - gateway.networking.k8s.io
-          kinds:
-          - '*'
         labelSelector:
           matchLabels:
             fieldgate.dev/enforce: warn
@@ -122,8 +125,6 @@ data:
         kinds:
         - apiGroups:
           - gateway.networking.k8s.io
-          kinds:
-          - '*'
         labelSelector:
           matchLabels:
             fieldgate.dev/enforce: deny
@@ -138,6 +139,8 @@ data:
     apiVersion: constraints.gatekeeper.sh/v1beta1
     kind: FieldgateCustomResource
     metadata:
+      annotations:
+        fieldgate.dev/follows-crds: "true"
       name: fieldgate-customresource-audit
     spec:
       enforcementAction: scoped
@@ -167,8 +170,6 @@ data:
         kinds:
         - apiGroups:
           - gateway.networking.k8s.io
-          kinds:
-          - '*'
         namespaceSelector:
           matchLabels:
             fieldgate.dev/enforce: warn
@@ -193,8 +194,6 @@ data:
         kinds:
         - apiGroups:
           - gateway.networking.k8s.io
-          kinds:
-          - '*'
         namespaceSelector:
           matchLabels:
             fieldgate.dev/enforce: deny
@@ -609,6 +608,22 @@ data:
       - action: deny
         enforcementPoints:
         - name: validation.gatekeeper.sh
+  probe.yaml: |
+    apiVersion: constraints.gatekeeper.sh/v1beta1
+    kind: FieldgateProbe
+    metadata:
+      name: fieldgate-probe
+    spec:
+      enforcementAction: scoped
+      scopedEnforcementActions:
+        - action: warn
+          enforcementPoints: [{name: validation.gatekeeper.sh}]
+        - action: dryrun
+          enforcementPoints: [{name: audit.gatekeeper.sh}]
+      match:
+        scope: Cluster
+        kinds: [{apiGroups: [constraints.gatekeeper.sh], kinds: [FieldgateProbe]}]
+
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -627,11 +642,13 @@ rules:
       - fieldgateknative
       - fieldgatekubernetes
       - fieldgateshoot
+      - fieldgateprobe
     verbs: [get, list, create, patch, delete]
   - apiGroups: [externaldata.gatekeeper.sh]
     resources: [providers]
     resourceNames: [fieldgate]
     verbs: [get]
+
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -650,6 +667,10 @@ rules:
     resources: [validatingwebhookconfigurations]
     resourceNames: ["gatekeeper-validating-webhook-configuration"]
     verbs: [list, watch]
+  - apiGroups: [constraints.gatekeeper.sh]
+    resources: [fieldgatecustomresource]
+    resourceNames: [fieldgate-customresource-audit]
+    verbs: [list, watch, patch]
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     verbs: [get, list, watch]
@@ -658,6 +679,7 @@ rules:
     resources: [configmaps]
     resourceNames: [config-autoscaler, config-defaults, config-features]
     verbs: [list, watch]
+
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -669,6 +691,7 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fieldgate-constraints}
 subjects:
   - {kind: ServiceAccount, name: fieldgate-constraints, namespace: "fieldgate-system"}
+
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -680,6 +703,7 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fieldgate}
 subjects:
   - {kind: ServiceAccount, name: fieldgate, namespace: "fieldgate-system"}
+
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -694,6 +718,7 @@ rules:
     resources: [secrets]
     resourceNames: ["fieldgate-tls"]
     verbs: [list, watch, patch]
+
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -712,6 +737,7 @@ rules:
   - apiGroups: [""]
     resources: [configmaps]
     verbs: [get]
+
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -724,6 +750,7 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: fieldgate}
 subjects:
   - {kind: ServiceAccount, name: fieldgate, namespace: "fieldgate-system"}
+
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -736,6 +763,7 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: fieldgate-candidates}
 subjects:
   - {kind: ServiceAccount, name: fieldgate, namespace: "fieldgate-system"}
+
 ---
 apiVersion: v1
 kind: Service
@@ -752,6 +780,7 @@ spec:
   ports:
     - {name: https, port: 443, targetPort: https}
     - {name: metrics, port: 8080, targetPort: metrics}
+
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -823,6 +852,7 @@ spec:
             - --gatekeeper-webhook=gatekeeper-validating-webhook-configuration
             - --client-name=gatekeeper-webhook-service.gatekeeper-system.svc
             - --watch-crds=true
+            - --audit-constraint=fieldgate-customresource-audit
             - --candidate-crds=/etc/fieldgate/candidate-crds
             - --candidates-namespace=fieldgate-system
             - --knative-namespace=knative-serving
@@ -856,6 +886,7 @@ spec:
           projected:
             sources:
               - configMap: {name: "fieldgate-candidate-crds", optional: true}
+
 ---
 apiVersion: templates.gatekeeper.sh/v1
 kind: ConstraintTemplate
@@ -1208,6 +1239,8 @@ spec:
 
                 # The API server drops a warning that holds a control character.
                 one_line(text) := regex.replace(text, `[\p{Cc}\p{Zl}\p{Zp}]`, " ")
+
+
 ---
 apiVersion: templates.gatekeeper.sh/v1
 kind: ConstraintTemplate
@@ -1473,6 +1506,8 @@ spec:
 
                 # The API server drops a warning that holds a control character.
                 one_line(text) := regex.replace(text, `[\p{Cc}\p{Zl}\p{Zp}]`, " ")
+
+
 ---
 apiVersion: templates.gatekeeper.sh/v1
 kind: ConstraintTemplate
@@ -1758,6 +1793,8 @@ spec:
 
                 # The API server drops a warning that holds a control character.
                 one_line(text) := regex.replace(text, `[\p{Cc}\p{Zl}\p{Zp}]`, " ")
+
+
 ---
 apiVersion: templates.gatekeeper.sh/v1
 kind: ConstraintTemplate
@@ -2055,6 +2092,8 @@ spec:
 
                 # The API server drops a warning that holds a control character.
                 one_line(text) := regex.replace(text, `[\p{Cc}\p{Zl}\p{Zp}]`, " ")
+
+
 ---
 apiVersion: templates.gatekeeper.sh/v1
 kind: ConstraintTemplate
@@ -2324,6 +2363,202 @@ spec:
 
                 # The API server drops a warning that holds a control character.
                 one_line(text) := regex.replace(text, `[\p{Cc}\p{Zl}\p{Zp}]`, " ")
+
+
+---
+apiVersion: templates.gatekeeper.sh/v1
+kind: ConstraintTemplate
+metadata:
+  name: fieldgateprobe
+  annotations:
+    metadata.gatekeeper.sh/title: Probe
+    description: Shows whether Gatekeeper gets verdicts from fieldgate. It judges none of your objects.
+spec:
+  crd:
+    spec:
+      names:
+        kind: FieldgateProbe
+  targets:
+    - target: admission.k8s.gatekeeper.sh
+      operations: [CREATE]
+      code:
+        - engine: Rego
+          source:
+            version: v1
+            rego: |
+              package fieldgateprobe
+              
+              import data.lib.fieldgate
+              
+              # Any verdict on this object shows that calls arrive. It has no findings, so all
+              # that can come of it is "no verdict".
+              failures := fieldgate.violations_of("gardenlet", {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "probe"}}, null)
+              
+              violation contains failure if {
+                fieldgate.operation == ""
+                some failure in failures
+              }
+              
+              violation contains failure if {
+                input.review.dryRun == true
+                some failure in failures
+              }
+              
+              violation contains {"msg": "fieldgate answered"} if {
+                input.review.dryRun == true
+                count(failures) == 0
+              }
+            libs:
+              - |
+                # Asks the provider about the object under review and turns its verdict into violations.
+                #
+                # A Rego expression that fails is undefined, and an undefined violation is a pass.
+                # So only one exact shape of reply is a verdict, and all else falls through to
+                # "no verdict".
+                package lib.fieldgate
+              
+                violations(validator) := violations_of(validator, input.review.object, old_object)
+              
+                # For a template that sends only a part of the objects.
+                violations_of(validator, new, old) := set() if {
+                  is_never_judged
+                } else := findings(verdict) if {
+                  verdict := verdict_in(reply(validator, new, old))
+                } else := set() if {
+                  passes_without_verdict
+                } else := {no_verdict(cause_in(reply(validator, new, old)))} if {
+                  true
+                } else := {no_verdict("the call to the provider gave no result")}
+              
+                operation := object.get(input.review, "operation", "")
+              
+                sub_resource := object.get(input.review, "subResource", "")
+              
+                old_object := object.get(input.review, "oldObject", null)
+              
+                parameters := input.parameters if is_object(input.parameters)
+              
+                else := {}
+              
+                is_never_judged if operation == "DELETE"
+              
+                is_never_judged if [input.review.object.apiVersion, input.review.object.kind] == ["v1", "Secret"]
+              
+                # Finalizers must be removable from an invalid object.
+                is_never_judged if {
+                  is_string(input.review.object.metadata.deletionTimestamp)
+                  changes_only_metadata
+                }
+              
+                changes_only_metadata if {
+                  operation == "UPDATE"
+                  object.remove(input.review.object, ["metadata"]) == object.remove(old_object, ["metadata"])
+                }
+              
+                passes_without_verdict if parameters.onFailure == "allow"
+              
+                # An outage must not stop controllers.
+                passes_without_verdict if sub_resource == "status"
+              
+                passes_without_verdict if changes_only_metadata
+              
+                # Gatekeeper makes this call once, however often it is written.
+                reply(validator, new, old) := external_data({"provider": "fieldgate", "keys": [key(validator, new, old)]})
+              
+                # In base64, because external_data fails on some characters that JSON allows.
+                key(validator, new, old) := base64.encode(json.marshal({
+                  "validator": validator,
+                  "operation": operation,
+                  "subResource": sub_resource,
+                  "object": without_managed_fields(new),
+                  "oldObject": without_managed_fields(old),
+                  "parameters": with_fewer_waivers(object.remove(parameters, ["onFailure", "allowPreexisting", "reportWarnings"]), new),
+                  # Gatekeeper would keep every echoed key in memory for minutes, and serve stale verdicts.
+                  "echoKey": false,
+                }))
+              
+                # A baseline is long, and nearly all of it is about other objects. The provider decides on the rest.
+                with_fewer_waivers(all, subject) := object.union(all, {"waivers": kept}) if {
+                  is_array(all.waivers)
+                  names := {"", object.get(subject, ["metadata", "name"], ""), object.get(subject, ["metadata", "generateName"], "")}
+                  kept := [waiver | some waiver in all.waivers; not is_for_another(waiver, names)]
+                } else := all
+              
+                is_for_another(waiver, names) if {
+                  not waiver.name in names
+                  indexof(waiver.name, "*") == -1
+                }
+              
+                without_managed_fields(value) := json.remove(value, [["metadata", "managedFields"]]) if {
+                  value.metadata.managedFields
+                } else := value
+              
+                verdict_in(answer) := verdict if {
+                  verdict := only_item(answer)
+                  verdict.result in {"valid", "invalid", "skipped"}
+                  (verdict.result == "invalid") == (count(listed(verdict, "errors")) > 0)
+                  every finding in array.concat(listed(verdict, "errors"), listed(verdict, "warnings")) {
+                    is_string(finding.rule)
+                    is_string(finding.field)
+                    is_string(finding.message)
+                  }
+                }
+              
+                only_item(answer) := value if {
+                  # A reply from Gatekeeper's cache has the status 0.
+                  answer.status_code in {200, 0}
+                  answer.system_error == ""
+                  answer.errors == []
+                  [[_, value]] = answer.responses
+                }
+              
+                listed(verdict, name) := [] if {
+                  object.get(verdict, name, null) == null
+                } else := verdict[name] if {
+                  is_array(verdict[name])
+                }
+              
+                findings(verdict) := {{"msg": one_line(concat(": ", [finding.rule, finding.field, finding.message])), "details": finding} |
+                  some finding in array.concat(listed(verdict, "errors"), reported_warnings(verdict))
+                  not is_excused(finding)
+                }
+              
+                reported_warnings(verdict) := [warning | some warning in listed(verdict, "warnings"); is_reported(warning)]
+              
+                is_reported(_) if parameters.reportWarnings == true
+              
+                # The object's server lets an update keep this old fault, and the constraint does not.
+                is_reported(warning) if {
+                  warning.ratcheted == true
+                  parameters.allowPreexisting == false
+                }
+              
+                is_excused(finding) if {
+                  finding.preexisting == true
+                  operation == "UPDATE"
+                  not parameters.allowPreexisting == false
+                }
+              
+                # Never the whole reply, which could hold the object.
+                cause_in(answer) := answer.system_error if {
+                  is_string(answer.system_error)
+                  answer.system_error != ""
+                } else := answer.errors[0][1] if {
+                  is_string(answer.errors[0][1])
+                } else := reason if {
+                  only_item(answer).result == "unchecked"
+                  reason := only_item(answer).reason
+                  is_string(reason)
+                } else := sprintf("the provider's reply (HTTP status %v) is not a verdict", [answer.status_code])
+              
+                no_verdict(cause) := {
+                  "msg": one_line(concat(" ", ["fieldgate could not validate this object:", cause])),
+                  "details": {"result": "unchecked", "reason": cause},
+                }
+              
+                # The API server drops a warning that holds a control character.
+                one_line(text) := regex.replace(text, `[\p{Cc}\p{Zl}\p{Zp}]`, " ")
+
 ---
 apiVersion: externaldata.gatekeeper.sh/v1beta1
 kind: Provider
@@ -2346,17 +2581,16 @@ metadata:
   namespace: "fieldgate-system"
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: "v0.1.0"
+    app.kubernetes.io/version: v0.1.0
 spec:
   backoffLimit: 2
   ttlSecondsAfterFinished: 3600
   template:
     metadata:
       labels:
-        app.kubernetes.io/name: fieldgate
-        app.kubernetes.io/version: "v0.1.0"
         app.kubernetes.io/component: constraints
-        # A sidecar would keep the Job from ending.
+        app.kubernetes.io/name: fieldgate
+        app.kubernetes.io/version: v0.1.0
         sidecar.istio.io/inject: "false"
     spec:
       serviceAccountName: fieldgate-constraints
@@ -2381,11 +2615,20 @@ spec:
               - ALL
             readOnlyRootFilesystem: true
           terminationMessagePolicy: FallbackToLogsOnError
-          args: [constraints, apply, /etc/fieldgate/constraints]
+          args:
+            - constraints
+            - apply
+            - /etc/fieldgate/constraints
+            - --timeout=4m
           resources:
-            requests: {cpu: 50m, memory: 64Mi}
-            limits: {memory: 128Mi}
+            limits:
+              memory: 128Mi
+            requests:
+              cpu: 50m
+              memory: 64Mi
           volumeMounts:
             - {name: constraints, mountPath: /etc/fieldgate/constraints, readOnly: true}
       volumes:
         - {name: constraints, configMap: {name: fieldgate-constraints}}
+
+

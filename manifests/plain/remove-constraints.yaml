@@ -7,17 +7,16 @@ metadata:
   namespace: "fieldgate-system"
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: "v0.1.0"
+    app.kubernetes.io/version: v0.1.0
 spec:
   backoffLimit: 2
   ttlSecondsAfterFinished: 3600
   template:
     metadata:
       labels:
-        app.kubernetes.io/name: fieldgate
-        app.kubernetes.io/version: "v0.1.0"
         app.kubernetes.io/component: constraints
-        # A sidecar would keep the Job from ending.
+        app.kubernetes.io/name: fieldgate
+        app.kubernetes.io/version: v0.1.0
         sidecar.istio.io/inject: "false"
     spec:
       serviceAccountName: fieldgate-constraints
@@ -42,7 +41,15 @@ spec:
               - ALL
             readOnlyRootFilesystem: true
           terminationMessagePolicy: FallbackToLogsOnError
-          args: [constraints, remove]
+          args:
+            - constraints
+            - remove
+            - --timeout=4m
           resources:
-            requests: {cpu: 50m, memory: 64Mi}
-            limits: {memory: 128Mi}
+            limits:
+              memory: 128Mi
+            requests:
+              cpu: 50m
+              memory: 64Mi
+
+

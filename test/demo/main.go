@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -35,7 +36,10 @@ The cluster is running. In another terminal, in this folder:
   kubectl label namespace shop fieldgate.dev/enforce=warn --overwrite
   kubectl replace --force -f examples/knative/invalid.yaml
 
-There is no kubelet, so no Pod runs. Logs are in %s. Ctrl-C ends it all.
+  # Change a value. --reuse-values keeps the addresses that this cluster needs.
+  helm upgrade fieldgate manifests/chart -n fieldgate-system --reuse-values --set parameters.profile=strict
+
+Only fieldgate's own Pods run, as processes. Logs are in %s. Ctrl-C ends it all.
 `
 
 func main() {
@@ -64,15 +68,27 @@ func run(ctx context.Context) error {
 	if err := storeExamples(ctx, c); err != nil {
 		return err
 	}
-	if _, err := c.Install(ctx, values); err != nil {
+	release, err := c.Install(ctx, values)
+	if err != nil {
 		return err
 	}
 	if err := c.ApplyFiles(ctx, cluster.Path("examples", "namespaces.yaml")); err != nil {
 		return err
 	}
-	fmt.Printf(tour, c.Kubeconfig, filepath.Dir(binary), c.Dir)
-	<-ctx.Done()
+	programs, err := linkPrograms(c.Dir, binary)
+	if err != nil {
+		return err
+	}
+	fmt.Printf(tour, c.Kubeconfig, programs, c.Dir)
+	release.Run(ctx, func(err error) { fmt.Fprintln(os.Stderr, "demo:", err) })
 	return nil
+}
+
+// linkPrograms returns a folder for PATH, with fieldgate and helm.
+func linkPrograms(parent, fieldgate string) (string, error) {
+	helm, err := cluster.Tool("helm")
+	dir := filepath.Join(parent, "bin")
+	return dir, errors.Join(err, os.Mkdir(dir, 0o700), os.Symlink(fieldgate, filepath.Join(dir, "fieldgate")), os.Symlink(helm, filepath.Join(dir, "helm")))
 }
 
 // storeExamples stores the objects under CRDs that take anything, and only then

@@ -12,10 +12,15 @@ import (
 )
 
 // doctorSays waits until doctor ends with this status, and prints a match for each pattern.
-func doctorSays(t *testing.T, wantStatus int, patterns ...string) {
+func doctorSays(t *testing.T, wantStatus int, patterns ...string) string {
+	t.Helper()
+	return commandSays(t, []string{"doctor", "--kubeconfig=" + shared.Kubeconfig}, wantStatus, patterns...)
+}
+
+func commandSays(t *testing.T, args []string, wantStatus int, patterns ...string) (printed string) {
 	t.Helper()
 	eventually(t, func() error {
-		stdout, stderr, status := fieldgate(t, "doctor", "--kubeconfig="+shared.Kubeconfig)
+		stdout, stderr, status := fieldgate(t, args...)
 		for _, pattern := range patterns {
 			if !regexp.MustCompile(`(?m)` + pattern).MatchString(stdout) {
 				return fmt.Errorf("no %q in:\n%s%s", pattern, stdout, stderr)
@@ -24,9 +29,11 @@ func doctorSays(t *testing.T, wantStatus int, patterns ...string) {
 		if status != wantStatus {
 			return fmt.Errorf("status %d, want %d:\n%s%s", status, wantStatus, stdout, stderr)
 		}
-		t.Log("\n" + stdout)
+		printed = stdout
 		return nil
 	})
+	t.Log("\n" + printed)
+	return printed
 }
 
 // withObjects applies YAML documents until the test ends.
@@ -46,6 +53,7 @@ func TestDoctorFindsNoFaultInANewInstallation(t *testing.T) {
 		`^ok +webhook +Gatekeeper fails closed`,
 		`^ok +gatekeeper +2 running pods`,
 		`^ok +provider `, `^ok +ca-bundle `, `^ok +templates .*fieldgateshoot`, `^ok +constraints `, `^ok +audit `,
+		`^ok +client-cert `, `^ok +dry-run +a verdict came`, `^ok +audited-kinds `,
 		`^ok +status-writes +fieldgate-status routes .*widgets.e2e.fieldgate.dev`,
 		`^ok +status-writes +no other constraint`,
 		`^ok +namespaces +deny in `)
@@ -112,5 +120,27 @@ func TestDoctorSeesAWrongCABundle(t *testing.T) {
 	must(t, shared.RegisterProvider(t.Context(), "https://"+endpoint.Address+"/validate", cluster.NewAuthority("wrong").PEM))
 	doctorSays(t, 1,
 		`^fault +ca-bundle +the Provider's caBundle does not match.*\n +fix: `,
-		`^warning +audit .*`+noVerdict)
+		`^fault +dry-run .*`+noVerdict, `^fault +audit .*`+noVerdict)
+}
+
+func TestDoctorSeesAKindThatNoReplicaHasAddedToTheAudit(t *testing.T) {
+	withProviderDown(t)
+	withObjects(t, cluster.LooseCRD("late.fieldgate.dev/v1", "Straggler", "stragglers"))
+	doctorSays(t, 1, `^fault +dry-run .*`+noVerdict, `^fault +audited-kinds .*does not match Straggler.late.fieldgate.dev`)
+}
+
+func TestDoctorGoesByTheAuditIfItMayOnlyRead(t *testing.T) {
+	withObjects(t, `
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: doctor}
+rules: [{apiGroups: ["*"], resources: ["*"], verbs: [get, list]}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: doctor}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: doctor}
+subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: doctor}]
+`)
+	commandSays(t, []string{"doctor", "--as=doctor"}, 0, `^warning +dry-run .*not allowed`, `^ok +audit `)
 }

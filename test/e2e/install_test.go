@@ -51,6 +51,8 @@ func TestInstallUpgradeAndUninstall(t *testing.T) {
 	apply(t, sizedCRD("Widget", 100))
 	denying, valid := namespace(t, "deny"), widget(t, smallSize)
 
+	t.Run("from the latest release, and back", func(t *testing.T) { testLifecycle(t, denying) })
+
 	t.Run("Helm", func(t *testing.T) {
 		const values = `
 validators:
@@ -138,5 +140,8 @@ spec: {user: "system:serviceaccount:fieldgate-system:%s", resourceAttributes: {%
 	}
 	if allowed("fieldgate", "verb: delete, group: constraints.gatekeeper.sh, resource: fieldgateshoot") {
 		t.Error("the provider may delete constraints")
+	}
+	if allowed("fieldgate", "verb: patch, group: constraints.gatekeeper.sh, resource: fieldgatecustomresource, name: fieldgate-customresource-deny") {
+		t.Error("the provider may change a constraint that denies")
 	}
 }

@@ -49,7 +49,7 @@ func FollowGatekeeperCA(ctx context.Context, client dynamic.Interface, name stri
 			return err
 		}
 		if configuration == nil {
-			return fmt.Errorf("there is no ValidatingWebhookConfiguration %s: give Gatekeeper's with --gatekeeper-webhook", name)
+			return fmt.Errorf("there is no ValidatingWebhookConfiguration %s: give Gatekeeper's with --gatekeeper-webhook, or its CA with --client-ca", name)
 		}
 		current := WebhookBundle(configuration)
 		if len(current) == 0 {

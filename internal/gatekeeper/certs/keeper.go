@@ -6,8 +6,11 @@ import (
 	"encoding/base64"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync/atomic"
 	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fieldgate/fieldgate/internal/kube"
 )
@@ -100,9 +103,24 @@ func (k *Keeper) publish(ctx context.Context, needed Bundle) error {
 			return fmt.Errorf("writing the caBundle of Provider %s: %w", provider.Name, err)
 		}
 		k.Logger.Info("wrote the Provider's caBundle", "provider", provider.Name, "authorities", len(next))
+	} else if err := k.disown(ctx, provider); err != nil {
+		k.Logger.Debug("the Provider's caBundle is still recorded as fieldgate's", "error", err)
 	}
 	if !present.Includes(needed) || provider.Status.Loaded(provider.Generation) != nil && unchangedFor < loadPatience {
 		return kube.Pending("Gatekeeper has not loaded the Provider's caBundle yet")
 	}
 	return nil
+}
+
+// disown takes fieldgate out of the Provider's managed fields. Helm 4 applies server-side
+// without force, so it could not roll back to a revision that has another caBundle.
+func (k *Keeper) disown(ctx context.Context, provider *kube.Provider) error {
+	others := slices.DeleteFunc(slices.Clone(provider.ManagedFields), func(entry metav1.ManagedFieldsEntry) bool {
+		return entry.Manager == kube.FieldManager
+	})
+	// The API server takes an empty list for no change.
+	if len(others) == len(provider.ManagedFields) || len(others) == 0 {
+		return nil
+	}
+	return kube.SetFields(ctx, k.Provider.Resource, provider, map[string][]metav1.ManagedFieldsEntry{"/metadata/managedFields": others})
 }

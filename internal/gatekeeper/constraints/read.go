@@ -21,7 +21,7 @@ func Templates() []string {
 	for i, file := range files {
 		files[i] = "fieldgate" + strings.TrimSuffix(file, ".yaml")
 	}
-	return files
+	return append(files, ProbeTemplate)
 }
 
 // Read returns the constraints in files, which must hold nothing else.

@@ -22,7 +22,7 @@ func (e *exam) checkCandidates(ctx context.Context) error {
 			askers = append(askers, c.Name)
 		}
 	}
-	deployments, err := kube.List[appsv1.Deployment](ctx, e.Client.Resource(kube.Deployments), kube.ProviderSelector)
+	deployments, err := kube.List[appsv1.Deployment](ctx, e.host().Resource(kube.Deployments), kube.ProviderSelector)
 	if len(deployments) == 0 && len(askers) == 0 {
 		// Nothing depends on candidates, so this check needs no rights.
 		return nil
@@ -91,7 +91,7 @@ func (e *exam) mountedCandidates(ctx context.Context, deployment *appsv1.Deploym
 			isOpaque = true
 			continue
 		}
-		configMap, err := kube.Get[corev1.ConfigMap](ctx, e.Client.Resource(kube.ConfigMaps).Namespace(deployment.Namespace), source.ConfigMap.Name)
+		configMap, err := kube.Get[corev1.ConfigMap](ctx, e.host().Resource(kube.ConfigMaps).Namespace(deployment.Namespace), source.ConfigMap.Name)
 		switch {
 		case apierrors.IsNotFound(err):
 		case err != nil:

@@ -2,13 +2,18 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/metadata"
 
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/certs"
 	"github.com/fieldgate/fieldgate/internal/kube"
@@ -36,32 +41,51 @@ type Finding struct {
 	Fix string `json:"fix,omitempty"`
 }
 
-// Cluster is what to examine. It is only read.
+// Cluster is what to examine. Nothing in it is changed.
 type Cluster struct {
-	Client dynamic.Interface
-	Mapper meta.RESTMapper
-	// GatekeeperWebhook names Gatekeeper's ValidatingWebhookConfiguration.
+	Client   dynamic.Interface
+	Metadata metadata.Interface
+	Mapper   meta.RESTMapper
+	// Probe is constraints.Probe, for this cluster.
+	Probe func(context.Context) error
+	// Host is the cluster that runs Gatekeeper's pods and fieldgate's, if that is another.
+	Host dynamic.Interface
+	// CoveredGroups are those that the custom resource template leaves alone.
+	CoveredGroups []string
+	// GatekeeperWebhook names Gatekeeper's ValidatingWebhookConfiguration. It may be empty,
+	// for the one that fieldgate's Deployment names.
 	GatekeeperWebhook string
 	// GatekeeperNamespace may be empty, for the namespace of the webhook's Service.
 	GatekeeperNamespace string
 }
 
+func (c Cluster) host() dynamic.Interface { return cmp.Or(c.Host, c.Client) }
+
 type exam struct {
 	Cluster
 	check    string
 	findings []Finding
+	// lacksHost says that the pods run in a cluster that was not given.
+	lacksHost bool
 
 	// What earlier checks found, for later ones. Each may be empty.
+	providerPod   corev1.PodSpec
 	configuration *certs.Webhook
 	webhook       *admissionWebhook
-	pods          []string
+	onlyAudits    bool
+	pods          []*corev1.Pod
 	provider      *kube.Provider
-	constraints   []*constraint
+	// constraints do not include the probe.
+	constraints []*constraint
+	probe       *constraint
+	// hasProof says that the probe has run, at admission or in an audit.
+	hasProof bool
 }
 
 // Examine runs every check. One that cannot read what it needs does not stop the others.
 func Examine(ctx context.Context, cluster Cluster) []Finding {
 	e := &exam{Cluster: cluster}
+	e.findProviderPod(ctx)
 	for _, check := range []struct {
 		name string
 		run  func(context.Context) error
@@ -70,10 +94,13 @@ func Examine(ctx context.Context, cluster Cluster) []Finding {
 		{"gatekeeper", e.checkGatekeeperPods},
 		{"provider", e.checkProvider},
 		{"ca-bundle", e.checkCABundle},
+		{"client-cert", e.checkClientCertificate},
 		{"templates", e.checkTemplates},
 		{"constraints", e.checkConstraints},
 		{"candidates", e.checkCandidates},
+		{"dry-run", e.checkDryRun},
 		{"audit", e.checkAudit},
+		{"audited-kinds", e.checkAuditedKinds},
 		{"status-writes", e.checkStatusWrites},
 		{"namespaces", e.checkNamespaces},
 	} {
@@ -84,6 +111,17 @@ func Examine(ctx context.Context, cluster Cluster) []Finding {
 	}
 	return e.findings
 }
+
+// findProviderPod reports nothing: the checks that cannot do without the Deployment do.
+func (e *exam) findProviderPod(ctx context.Context) {
+	deployments, err := kube.List[appsv1.Deployment](ctx, e.host().Resource(kube.Deployments), kube.ProviderSelector)
+	if e.lacksHost = apierrors.IsNotFound(err); len(deployments) > 0 {
+		e.providerPod = deployments[0].Spec.Template.Spec
+	}
+	e.GatekeeperWebhook = cmp.Or(e.GatekeeperWebhook, e.providerFlag("gatekeeper-webhook"), kube.GatekeeperWebhook)
+}
+
+func (e *exam) providerFlag(name string) string { return flagValue(e.providerPod, name) }
 
 func (e *exam) report(status Status, message, fix string) {
 	e.findings = append(e.findings, Finding{Check: e.check, Status: status, Message: message, Fix: fix})

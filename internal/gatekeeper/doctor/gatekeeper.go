@@ -3,12 +3,10 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/certs"
@@ -36,9 +34,15 @@ func endpoint(webhook admissionWebhook) string {
 
 func (e *exam) checkWebhook(ctx context.Context) error {
 	configuration, err := kube.Get[certs.Webhook](ctx, e.Client.Resource(kube.Webhooks), e.GatekeeperWebhook)
+	if apierrors.IsNotFound(err) && e.providerFlag("client-ca") != "" {
+		e.report(Warning, "there is no ValidatingWebhookConfiguration "+e.GatekeeperWebhook+", so Gatekeeper only audits",
+			"to warn and deny, install Gatekeeper with its webhook")
+		e.onlyAudits = true
+		return nil
+	}
 	if apierrors.IsNotFound(err) {
-		e.report(Fault, "there is no ValidatingWebhookConfiguration "+e.GatekeeperWebhook+", so nothing is denied",
-			"install Gatekeeper with its webhook, or give its name with --gatekeeper-webhook and the chart's gatekeeper.webhookConfiguration")
+		e.report(Fault, "there is no ValidatingWebhookConfiguration "+e.GatekeeperWebhook+", so no new fieldgate pod can learn Gatekeeper's CA",
+			"give its name as the chart's gatekeeper.webhookConfiguration or, if Gatekeeper only audits, its CA as gatekeeper.clientCA")
 		return nil
 	}
 	if err != nil {
@@ -65,42 +69,4 @@ func (e *exam) checkWebhook(ctx context.Context) error {
 		e.okf("Gatekeeper fails closed")
 	}
 	return nil
-}
-
-func (e *exam) gatekeeperNamespace() string {
-	return cmp.Or(e.GatekeeperNamespace, usualGatekeeperNamespace)
-}
-
-func (e *exam) checkGatekeeperPods(ctx context.Context) error {
-	pods, err := kube.List[corev1.Pod](ctx, e.Client.Resource(kube.Pods).Namespace(e.gatekeeperNamespace()), "gatekeeper.sh/system=yes")
-	if err != nil {
-		return err
-	}
-	for _, pod := range pods {
-		var args []string
-		for _, container := range pod.Spec.Containers {
-			args = append(args, container.Args...)
-		}
-		if pod.Status.Phase != corev1.PodRunning || pod.DeletionTimestamp != nil || !validates(args) {
-			continue
-		}
-		e.pods = append(e.pods, pod.Name)
-		if slices.Contains(args, "--enable-external-data=false") {
-			e.report(Fault, fmt.Sprintf("pod %s has external data turned off", pod.Name), "set enableExternalData=true in Gatekeeper's chart")
-		}
-	}
-	if len(e.pods) == 0 {
-		e.report(Warning, "no Gatekeeper pod runs in "+e.gatekeeperNamespace()+"; the checks below rest on the status objects alone",
-			"start Gatekeeper, or give its namespace with --gatekeeper-namespace")
-	} else {
-		e.okf("%s in %s: %s", counted(len(e.pods), "running pod"), e.gatekeeperNamespace(), listed(e.pods))
-	}
-	return nil
-}
-
-// validates says whether a Gatekeeper with these arguments loads constraints. One
-// that names no operation does them all.
-func validates(args []string) bool {
-	namesOne := slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--operation=") })
-	return !namesOne || slices.Contains(args, "--operation=webhook") || slices.Contains(args, "--operation=audit")
 }

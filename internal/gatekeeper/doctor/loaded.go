@@ -23,7 +23,7 @@ type podStatus struct {
 }
 
 func podStatuses[T any](ctx context.Context, e *exam, resource string, convert func(*T) podStatus) ([]podStatus, error) {
-	objects, err := kube.List[T](ctx, e.Client.Resource(status.GroupVersion.WithResource(resource)).Namespace(e.gatekeeperNamespace()), "")
+	objects, err := kube.List[T](ctx, e.host().Resource(status.GroupVersion.WithResource(resource)).Namespace(e.gatekeeperNamespace()), "")
 	if err != nil && !apierrors.IsNotFound(err) {
 		return nil, err
 	}
@@ -66,23 +66,29 @@ func (e *exam) constraintStatuses(ctx context.Context) ([]podStatus, error) {
 
 // requireLoaded reports each pod that has not loaded the object as it is now.
 func (e *exam) requireLoaded(kind string, object metav1.Object, statuses []podStatus) {
+	if e.lacksHost {
+		return
+	}
 	name := kind + " " + object.GetName()
 	statuses = slices.DeleteFunc(slices.Clone(statuses), func(s podStatus) bool { return s.subject != object.GetUID() })
-	pods := e.pods
+	var pods []string
+	for _, pod := range e.pods {
+		pods = append(pods, pod.Name)
+	}
 	if len(pods) == 0 {
 		for _, s := range statuses {
 			pods = append(pods, s.pod)
 		}
 	}
 	if len(pods) == 0 {
-		e.report(Fault, "no Gatekeeper pod has loaded "+name, "see that Gatekeeper runs, with external data turned on")
+		e.report(Fault, "no Gatekeeper pod has loaded "+name, "see that Gatekeeper runs, and mend any fault above")
 	}
 	for _, pod := range pods {
 		readLog := fmt.Sprintf("if that lasts, read kubectl logs -n %s %s", e.gatekeeperNamespace(), pod)
 		switch i := slices.IndexFunc(statuses, func(s podStatus) bool { return s.pod == pod }); {
 		case i >= 0 && len(statuses[i].errors) > 0:
 			e.report(Fault, fmt.Sprintf("pod %s cannot load %s: %s", pod, name, statuses[i].errors[0]),
-				"restore it from the chart; if the function external_data is undefined, set enableExternalData=true in Gatekeeper's chart")
+				"restore it from the chart; if the function external_data is undefined, then "+e.turnOnExternalData())
 		case i < 0 || !statuses[i].active:
 			e.report(Fault, fmt.Sprintf("pod %s has not loaded %s", pod, name), readLog)
 		case statuses[i].generation < object.GetGeneration():

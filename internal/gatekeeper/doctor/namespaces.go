@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	config "github.com/open-policy-agent/gatekeeper/v3/apis/config/v1alpha1"
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/wildcard"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -34,6 +32,8 @@ func (e *exam) checkNamespaces(ctx context.Context) error {
 		switch {
 		case level != "warn" && level != "deny":
 			vain("only warn and deny opt in", fmt.Sprintf("kubectl label namespace %s %s=warn --overwrite", name, enforceLabel))
+		case e.onlyAudits:
+			vain("Gatekeeper only audits", "install Gatekeeper with its webhook")
 		case e.webhook != nil && !selects(e.webhook.NamespaceSelector, namespace):
 			vain("Gatekeeper's webhook skips it", "remove its label admission.gatekeeper.sh/ignore, or change the webhook's namespaceSelector")
 		case anyMatches(exempt, name):
@@ -56,11 +56,7 @@ func (e *exam) checkNamespaces(ctx context.Context) error {
 }
 
 func (e *exam) exemptByConfig(ctx context.Context) ([]wildcard.Wildcard, error) {
-	resource := e.Client.Resource(config.GroupVersion.WithResource("configs")).Namespace(e.gatekeeperNamespace())
-	settings, err := kube.Get[config.Config](ctx, resource, "config")
-	if apierrors.IsNotFound(err) {
-		return nil, nil
-	}
+	settings, err := e.gatekeeperConfig(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -2,9 +2,7 @@ package doctor
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/match"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -110,7 +108,7 @@ func (e *exam) checkTemplates(ctx context.Context) error {
 		e.requireLoaded("ConstraintTemplate", template, statuses)
 		names = append(names, template.Name)
 	}
-	if e.foundNothing() {
+	if e.foundNothing() && !e.lacksHost {
 		e.okf("every Gatekeeper pod has loaded %s", listed(names))
 	}
 	return nil
@@ -132,8 +130,13 @@ func (e *exam) checkConstraints(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if e.constraints = append(e.constraints, found...); len(found) == 0 {
+		switch {
+		case len(found) == 0:
 			unused = append(unused, template.Name)
+		case template.Name == constraints.ProbeTemplate:
+			e.probe = found[0]
+		default:
+			e.constraints = append(e.constraints, found...)
 		}
 	}
 	if len(e.constraints) == 0 {
@@ -143,7 +146,7 @@ func (e *exam) checkConstraints(ctx context.Context) error {
 	for _, c := range e.constraints {
 		e.requireLoaded(c.Kind, c, statuses)
 	}
-	if e.foundNothing() {
+	if e.foundNothing() && !e.lacksHost {
 		e.okf("every Gatekeeper pod has loaded %s", counted(len(e.constraints), "constraint"))
 	}
 	if len(unused) > 0 {
@@ -155,29 +158,6 @@ func (e *exam) checkConstraints(ctx context.Context) error {
 			e.report(Warning, c.Name+" matches every API group at admission, so an outage of fieldgate may stop much of the cluster",
 				"name the groups in its spec.match.kinds")
 		}
-	}
-	return nil
-}
-
-// checkAudit is the one check that shows whether Gatekeeper's calls arrive.
-func (e *exam) checkAudit(context.Context) error {
-	var latest string
-	var violations int64
-	audits := slices.DeleteFunc(slices.Clone(e.constraints), func(c *constraint) bool { return !c.actsAt(auditPoint) })
-	for _, c := range audits {
-		latest, violations = max(latest, c.Status.AuditTimestamp), violations+c.Status.Total
-		for _, violation := range c.Status.Violations {
-			if strings.HasPrefix(violation.Message, noVerdict) {
-				e.report(Warning, fmt.Sprintf("in the last audit of %s, %s", c.Name, violation.Message),
-					"mend that cause; after a timeout, see that the NetworkPolicy admits Gatekeeper's pods")
-				break
-			}
-		}
-	}
-	if latest != "" {
-		e.okf("the audit of %s found %s", latest, counted(int(violations), "violation"))
-	} else if len(audits) > 0 {
-		e.report(Warning, "no audit has finished yet", "wait for Gatekeeper's audit interval; if that does not help, read the log of its audit pod")
 	}
 	return nil
 }

@@ -11,12 +11,12 @@ import (
 	"net/url"
 	"path"
 	"regexp"
-	"strings"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/dynamic"
 
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/certs"
 	"github.com/fieldgate/fieldgate/internal/kube"
@@ -50,7 +50,7 @@ func (e *exam) checkProvider(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if e.requireLoaded("Provider", provider, statuses); e.foundNothing() {
+	if e.requireLoaded("Provider", provider, statuses); e.foundNothing() && !e.lacksHost {
 		e.okf("every Gatekeeper pod has loaded the Provider, at %s", provider.Spec.URL)
 	}
 	return nil
@@ -76,6 +76,7 @@ func (e *exam) checkCABundle(ctx context.Context) error {
 	var chain certs.Bundle
 	// A Service cannot be reached from outside the cluster.
 	if service := serviceHost.FindStringSubmatch(address.Hostname()); service != nil {
+		e.checkHostNetwork()
 		chain, err = e.chainInSecret(ctx, service[1])
 	} else {
 		chain = e.chainServed(ctx, address)
@@ -118,7 +119,10 @@ func (e *exam) chainServed(ctx context.Context, address *url.URL) certs.Bundle {
 }
 
 func (e *exam) chainInSecret(ctx context.Context, namespace string) (certs.Bundle, error) {
-	deployments, err := kube.List[appsv1.Deployment](ctx, e.Client.Resource(kube.Deployments).Namespace(namespace), kube.ProviderSelector)
+	if e.lacksHost {
+		return nil, nil
+	}
+	deployments, err := kube.List[appsv1.Deployment](ctx, e.host().Resource(kube.Deployments).Namespace(namespace), kube.ProviderSelector)
 	if err != nil {
 		return nil, err
 	}
@@ -130,12 +134,12 @@ func (e *exam) chainInSecret(ctx context.Context, namespace string) (certs.Bundl
 	if deployment.Status.ReadyReplicas == 0 {
 		e.report(Fault, "no fieldgate pod is ready", fmt.Sprintf("read kubectl logs -n %s deployment/%s, and the pods' events", namespace, deployment.Name))
 	}
-	name := certificateSecret(deployment.Spec.Template.Spec)
+	name, holder := e.certificateSecret(deployment.Spec.Template.Spec)
 	if name == "" {
 		e.report(Unchecked, "fieldgate's certificate is not in a Secret", "compare it with the Provider's caBundle, using openssl verify")
 		return nil, nil
 	}
-	secret, err := kube.Get[corev1.Secret](ctx, e.Client.Resource(kube.Secrets).Namespace(namespace), name)
+	secret, err := kube.Get[corev1.Secret](ctx, holder.Resource(kube.Secrets).Namespace(namespace), name)
 	if apierrors.IsNotFound(err) {
 		e.report(Fault, fmt.Sprintf("there is no Secret %s/%s, so no new fieldgate pod can start", namespace, name), reinstall+", or have its issuer make it")
 		return nil, nil
@@ -150,19 +154,15 @@ func (e *exam) chainInSecret(ctx context.Context, namespace string) (certs.Bundl
 	return chain, nil
 }
 
-// certificateSecret knows the chart's two ways to give fieldgate a Secret.
-func certificateSecret(pod corev1.PodSpec) string {
-	for _, container := range pod.Containers {
-		for _, arg := range container.Args {
-			if value, found := strings.CutPrefix(arg, "--tls-secret="); found {
-				return path.Base(value)
-			}
-		}
+// certificateSecret knows the chart's two ways to give fieldgate a Secret, and which cluster has it.
+func (e *exam) certificateSecret(pod corev1.PodSpec) (string, dynamic.Interface) {
+	if value := flagValue(pod, "tls-secret"); value != "" {
+		return path.Base(value), e.Client
 	}
 	for _, volume := range pod.Volumes {
 		if volume.Name == "tls" && volume.Secret != nil {
-			return volume.Secret.SecretName
+			return volume.Secret.SecretName, e.host()
 		}
 	}
-	return ""
+	return "", nil
 }

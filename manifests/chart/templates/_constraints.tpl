@@ -41,9 +41,14 @@
     {{- end }}
     {{- if eq $name "customresource" }}
       {{- /* To Gatekeeper, no groups means all groups. */}}
-      {{- $enabled = and $enabled $validator.groups }}
+      {{- $enabled = and $enabled (or $validator.groups ($validator.match).kinds ($own.match).kinds) }}
       {{- $_ := set (first .spec.match.kinds) "apiGroups" $validator.groups }}
     {{- end }}
+  {{- else if and (eq $name "customresource") (include "fieldgate.followsCRDs" $) }}
+    {{- $_ := set .metadata "annotations" (dict "fieldgate.dev/follows-crds" "true") }}
+  {{- end }}
+  {{- range $narrower := list $validator.match $own.match }}
+    {{- include "fieldgate.narrow" (list $constraint.spec.match ($narrower | default dict)) }}
   {{- end }}
 
 {{- if $enabled }}
@@ -62,7 +67,7 @@
     {{- fail (printf "extraConstraints: %s is not the kind of an enabled validator" .kind) }}
   {{- end }}
   {{- $match := .spec.match | default dict }}
-  {{- $_ := set $match "excludedNamespaces" (concat $excluded ($match.excludedNamespaces | default list) | uniq) }}
+  {{- $_ := set $match "excludedNamespaces" (concat (include "fieldgate.excludedFromExtra" (list $ $constraint) | fromJsonArray) ($match.excludedNamespaces | default list) | uniq) }}
   {{- $_ := set .spec "match" $match }}
 ---
 {{ toYaml . }}
@@ -76,41 +81,4 @@
 {{- if not (hasKey $known $key) }}
   {{- fail (printf "%s has no parameter %q; it has %s" $crd.names.kind $key (keys $known | sortAlpha | join ", ")) }}
 {{- end }}
-{{- end }}
-
-{{/* A Job that runs "fieldgate constraints VERB". Takes (list $ VERB HOOKS). */}}
-{{- define "fieldgate.job" -}}
-{{- $ := first . }}{{ $verb := index . 1 }}{{ $applies := eq $verb "apply" -}}
-apiVersion: batch/v1
-kind: Job
-{{ include "fieldgate.metadata" (list $ (printf "fieldgate-%s-constraints" $verb)) }}
-  annotations:
-    helm.sh/hook: {{ last . }}
-    helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
-spec:
-  backoffLimit: 2
-  ttlSecondsAfterFinished: 3600
-  template:
-    metadata:
-      labels: {{- include "fieldgate.labels" $ | nindent 8 }}
-        app.kubernetes.io/component: constraints
-        # A sidecar would keep the Job from ending.
-        sidecar.istio.io/inject: "false"
-    spec:
-      serviceAccountName: fieldgate-constraints
-      restartPolicy: Never
-      {{- include "fieldgate.pod" $ | nindent 6 }}
-      containers:
-        - name: {{ $verb }}
-          {{- include "fieldgate.container" $ | nindent 10 }}
-          args: [constraints, {{ $verb }}{{ if $applies }}, /etc/fieldgate/constraints{{ end }}]
-          resources:
-            requests: {cpu: 50m, memory: 64Mi}
-            limits: {memory: 128Mi}
-      {{- if $applies }}
-          volumeMounts:
-            - {name: constraints, mountPath: /etc/fieldgate/constraints, readOnly: true}
-      volumes:
-        - {name: constraints, configMap: {name: fieldgate-constraints}}
-      {{- end }}
 {{- end }}

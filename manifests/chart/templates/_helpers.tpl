@@ -67,3 +67,18 @@ imagePullPolicy: {{ .pullPolicy }}
 securityContext: {{- toYaml .Values.securityContext | nindent 2 }}
 terminationMessagePolicy: FallbackToLogsOnError
 {{- end }}
+
+{{/* Not empty if the release holds what Gatekeeper reads, and the rights. See remote.part. */}}
+{{- define "fieldgate.hasPolicies" -}}
+{{ if ne (toString (.Values.remote).part) "workloads" }}true{{ end }}
+{{- end }}
+
+{{/* Not empty if the release holds the pods. */}}
+{{- define "fieldgate.hasWorkloads" -}}
+{{ if ne (toString (.Values.remote).part) "policies" }}true{{ end }}
+{{- end }}
+
+{{/* Not empty if the pods run outside the cluster that they judge. */}}
+{{- define "fieldgate.isRemote" -}}
+{{ if (.Values.remote).part }}true{{ end }}
+{{- end }}

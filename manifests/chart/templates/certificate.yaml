@@ -1,4 +1,4 @@
-{{- if eq .Values.tls.mode "builtin" }}
+{{- if and (eq .Values.tls.mode "builtin") (include "fieldgate.hasPolicies" .) }}
 # fieldgate fills it in.
 apiVersion: v1
 kind: Secret
@@ -14,7 +14,7 @@ rules:
     verbs: [list, watch, patch]
 ---
 {{ include "fieldgate.binding" (list $ "Role" "fieldgate") }}
-{{- else if eq .Values.tls.mode "certManager" }}
+{{- else if and (eq .Values.tls.mode "certManager") (include "fieldgate.hasWorkloads" .) }}
 apiVersion: cert-manager.io/v1
 kind: Certificate
 {{ include "fieldgate.metadata" (list $ "fieldgate") }}

@@ -1,3 +1,4 @@
+{{- if include "fieldgate.hasWorkloads" . }}
 # A Job applies these: their CRDs exist only once Gatekeeper has read the templates.
 apiVersion: v1
 kind: ConfigMap
@@ -5,10 +6,14 @@ kind: ConfigMap
 data:
   constraints.yaml: |
     {{- include "fieldgate.constraints" . | trim | nindent 4 }}
+  probe.yaml: |
+    {{- .Files.Get "files/probe.yaml" | trim | nindent 4 }}
+{{- end }}
 ---
 apiVersion: v1
 kind: ServiceAccount
 {{ include "fieldgate.metadata" (list $ "fieldgate-constraints") }}
+{{- if include "fieldgate.hasPolicies" . }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -20,6 +25,7 @@ rules:
       {{- range $path, $_ := .Files.Glob "files/templates/*.yaml" }}
       - fieldgate{{ base $path | trimSuffix ".yaml" }}
       {{- end }}
+      - fieldgateprobe
     verbs: [get, list, create, patch, delete]
   - apiGroups: [externaldata.gatekeeper.sh]
     resources: [providers]
@@ -27,3 +33,4 @@ rules:
     verbs: [get]
 ---
 {{ include "fieldgate.binding" (list $ "ClusterRole" "fieldgate-constraints") }}
+{{- end }}

@@ -1,3 +1,4 @@
+{{- if include "fieldgate.hasWorkloads" . }}
 {{- $builtin := eq .Values.tls.mode "builtin" }}
 {{- $gatekeeper := .Values.gatekeeper }}
 apiVersion: apps/v1
@@ -39,6 +40,9 @@ spec:
             - serve
             - --listen=:8443
             - --health-listen=:8080
+            {{- if include "fieldgate.isRemote" . }}
+            - --kubeconfig=/etc/fieldgate/remote/kubeconfig
+            {{- end }}
             {{- if $builtin }}
             - --tls-secret={{ .Release.Namespace }}/{{ .Values.tls.secretName }}
             - --tls-name={{ include "fieldgate.host" . }}
@@ -49,11 +53,17 @@ spec:
             - --provider=fieldgate
             - --ca-overlap={{ .Values.tls.caOverlap }}
             - --gatekeeper-webhook={{ $gatekeeper.webhookConfiguration }}
+            {{- if $gatekeeper.clientCA }}
+            - --client-ca=/etc/fieldgate/client-ca/ca.crt
+            {{- end }}
             - --client-name={{ $gatekeeper.clientName | default (printf "%s.%s.svc" $gatekeeper.service.name $gatekeeper.namespace) }}
             {{- if and .Values.statusWebhook.enabled .Values.statusWebhook.injectCA }}
             - --status-webhook=fieldgate-status
             {{- end }}
             - --watch-crds={{ .Values.validators.customresource.enabled }}
+            {{- if include "fieldgate.followsCRDs" . }}
+            - --audit-constraint=fieldgate-customresource-audit
+            {{- end }}
             {{- if and .Values.validators.shoot.enabled .Values.validators.shoot.watchLandscape }}
             - --watch-landscape
             {{- end }}
@@ -90,7 +100,19 @@ spec:
             {{- if not $builtin }}
             - {name: tls, mountPath: /etc/fieldgate/tls, readOnly: true}
             {{- end }}
+            {{- if $gatekeeper.clientCA }}
+            - {name: client-ca, mountPath: /etc/fieldgate/client-ca, readOnly: true}
+            {{- end }}
+            {{- if include "fieldgate.isRemote" . }}
+            - {name: remote, mountPath: /etc/fieldgate/remote, readOnly: true}
+            {{- end }}
       volumes:
+        {{- if $gatekeeper.clientCA }}
+        - {name: client-ca, configMap: {name: fieldgate-client-ca}}
+        {{- end }}
+        {{- if include "fieldgate.isRemote" . }}
+        - {name: remote, secret: {secretName: {{ .Values.remote.providerKubeconfig | quote }}}}
+        {{- end }}
         - name: candidate-crds
           {{- with .Values.candidateCRDs.volume }}
           {{- toYaml . | nindent 10 }}
@@ -106,3 +128,4 @@ spec:
         - name: tls
           secret: {secretName: {{ .Values.tls.secretName | quote }}}
         {{- end }}
+{{- end }}

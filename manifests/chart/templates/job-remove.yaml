@@ -1,1 +1,3 @@
+{{- if include "fieldgate.hasWorkloads" . }}
 {{ include "fieldgate.job" (list $ "remove" "pre-delete") }}
+{{- end }}

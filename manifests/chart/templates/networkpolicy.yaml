@@ -1,3 +1,4 @@
+{{- if include "fieldgate.hasWorkloads" . }}
 {{- if .Values.networkPolicy.enabled }}
 # Egress is left open: the API server, the only destination, has no portable address.
 apiVersion: networking.k8s.io/v1
@@ -21,4 +22,5 @@ spec:
     - ports: [{port: 8080, protocol: TCP}]
       from: {{- toYaml . | nindent 8 }}
     {{- end }}
+{{- end }}
 {{- end }}

@@ -1,6 +1,7 @@
 apiVersion: v1
 kind: ServiceAccount
 {{ include "fieldgate.metadata" (list $ "fieldgate") }}
+{{- if include "fieldgate.hasPolicies" . }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -10,11 +11,19 @@ rules:
     resources: [providers]
     resourceNames: [fieldgate]
     verbs: [list, watch, patch]
+  {{- if or (not .Values.gatekeeper.clientCA) (and .Values.statusWebhook.enabled .Values.statusWebhook.injectCA) }}
   # Its caBundle is the CA of Gatekeeper's client certificate.
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingwebhookconfigurations]
     resourceNames: [{{ .Values.gatekeeper.webhookConfiguration | quote }}]
     verbs: [list, watch]
+  {{- end }}
+  {{- if include "fieldgate.followsCRDs" . }}
+  - apiGroups: [constraints.gatekeeper.sh]
+    resources: [fieldgatecustomresource]
+    resourceNames: [fieldgate-customresource-audit]
+    verbs: [list, watch, patch]
+  {{- end }}
   {{- if and .Values.statusWebhook.enabled .Values.statusWebhook.injectCA }}
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingwebhookconfigurations]
@@ -61,4 +70,5 @@ kind: RoleBinding
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: fieldgate-candidates}
 subjects:
   - {kind: ServiceAccount, name: fieldgate, namespace: {{ .Release.Namespace | quote }}}
+{{- end }}
 {{- end }}

@@ -1,3 +1,4 @@
+{{- if include "fieldgate.hasWorkloads" . }}
 apiVersion: v1
 kind: Service
 {{ include "fieldgate.metadata" (list $ "fieldgate") }}
@@ -20,4 +21,5 @@ spec:
       app.kubernetes.io/name: fieldgate
   endpoints:
     - {port: metrics, path: /metrics, interval: {{ .Values.serviceMonitor.interval }}}
+{{- end }}
 {{- end }}

@@ -1,3 +1,4 @@
+{{- if include "fieldgate.hasPolicies" . }}
 {{- with .Values.statusWebhook }}
 {{- if .enabled }}
 {{- if not .resources }}
@@ -17,11 +18,17 @@ webhooks:
     failurePolicy: {{ .failurePolicy }}
     timeoutSeconds: {{ .timeoutSeconds }}
     clientConfig:
+      {{- if $.Values.gatekeeper.url }}
+      url: {{ $.Values.gatekeeper.url | quote }}
+      {{- else if include "fieldgate.isRemote" $ }}
+      {{- fail "with remote.part, statusWebhook needs gatekeeper.url" }}
+      {{- else }}
       service:
         namespace: {{ $.Values.gatekeeper.namespace | quote }}
         name: {{ $.Values.gatekeeper.service.name | quote }}
         port: {{ $.Values.gatekeeper.service.port }}
         path: /v1/admit
+      {{- end }}
     namespaceSelector:
       matchExpressions:
         - {key: fieldgate.dev/enforce, operator: In, values: [warn, deny]}
@@ -36,5 +43,6 @@ webhooks:
         # A namespace selector lets every cluster-scoped object through.
         scope: Namespaced
       {{- end }}
+{{- end }}
 {{- end }}
 {{- end }}

@@ -1,3 +1,3 @@
-// Package scale measures fieldgate in a cluster with many CRDs or many findings. Its
+// Package scale measures fieldgate in clusters with many CRDs, objects or findings. Its
 // benchmarks have the build tag e2e.
 package scale

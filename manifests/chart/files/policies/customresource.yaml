@@ -35,7 +35,6 @@ spec:
         fieldgate.dev/enforce: warn
     kinds:
       - apiGroups: ["gateway.networking.k8s.io"]
-        kinds: ["*"]
 ---
 apiVersion: constraints.gatekeeper.sh/v1beta1
 kind: FieldgateCustomResource
@@ -56,4 +55,3 @@ spec:
         fieldgate.dev/enforce: deny
     kinds:
       - apiGroups: ["gateway.networking.k8s.io"]
-        kinds: ["*"]
