@@ -27,6 +27,8 @@ import (
 const (
 	maxBytes          = 64 << 20
 	maxKustomizations = 2000
+	// The library's time grows with the square of the objects.
+	maxObjects = 10_000
 )
 
 // Roots returns those of the folders whose kustomization is neither a component nor
@@ -86,7 +88,8 @@ type plan struct {
 	*Overlay
 	top   string
 	files map[string][]byte
-	bytes int
+	// bytes and resources count what has been gathered.
+	bytes, resources int
 }
 
 func (p *plan) gather(k *kustomization, above []*kustomization) *obstacle {
@@ -124,6 +127,9 @@ func (p *plan) gather(k *kustomization, above []*kustomization) *obstacle {
 		if p.bytes += len(p.files[u.path]); p.bytes > maxBytes {
 			return at(u.written, "its files have more than the limit of %d MiB", maxBytes>>20)
 		}
+		if p.resources > maxObjects {
+			return at(u.written, "its resources have more than the limit of %d objects", maxObjects)
+		}
 	}
 	p.bytes += len(k.file.text)
 	return nil
@@ -133,6 +139,9 @@ func (p *plan) add(u use) *obstacle {
 	if u.as != GeneratorInput {
 		file := p.source(u.path)
 		p.files[u.path], p.inputs[u.path] = file.text, file
+		if u.as == Resource {
+			p.resources += len(file.objects)
+		}
 		return file.obstacle
 	}
 	if _, isRead := p.files[u.path]; !isRead {

@@ -185,6 +185,7 @@ func TestAllThatKustomizeWouldCloneIsRefused(t *testing.T) {
 }
 
 func TestObstaclesAreNamed(t *testing.T) {
+	server, _ := countingServer(t)
 	bomb := "a: &a [x, x, x, x, x, x, x, x, x]\n"
 	for _, name := range "bcdefgh" {
 		bomb += fmt.Sprintf("%c: &%[1]c [%s]\n", name, strings.Repeat("*"+string(name-1)+", ", 9))
@@ -195,22 +196,24 @@ func TestObstaclesAreNamed(t *testing.T) {
 	}
 	const k = "app/kustomization.yaml"
 	for want, tree := range map[string]files{
-		`app/kustomization.yaml:3: cannot be built: "b.yaml" does not exist`: {k: "resources:\n- a.yaml\n- b.yaml", "app/a.yaml": deployment},
-		`app/kustomization.yaml:2: cannot be built: "p.yaml" does not exist`: {k: "patches:\n- path: p.yaml"},
-		`:2: cannot be built: a kustomization has no field "resorces"`:       {k: "namespace: a\nresorces: []"},
-		"app/a.yaml:2: cannot be built: YAML syntax error":                   {k: "resources: [a.yaml]", "app/a.yaml": "kind: A\n\tb: c"},
-		"app/a.yaml:1: cannot be built: the document's aliases expand":       {k: "resources: [a.yaml]", "app/a.yaml": bomb},
-		"in the text of this entry, the document's aliases expand":           {k: fmt.Sprintf("patches: [{patch: %q}]", bomb)},
-		"more than the limit of 2000 kustomizations":                         doubling,
-		"includes itself":                                    {k: "resources: [../b]", "b/kustomization.yaml": "resources: [../app]"},
-		`the folder "base" has no kustomization`:             {k: "resources: [../base]", "base/a.yaml": deployment},
-		"several kustomization files":                        {k: "namespace: a", "app/Kustomization": "namespace: b"},
-		"is empty":                                           {k: "# nothing"},
-		`needs the plugin "ksops"`:                           {k: "generators: [a.yaml]", "app/a.yaml": "{apiVersion: viaduct.ai/v1, kind: ksops, metadata: {name: a}}"},
-		"renders a Helm chart":                               {k: "helmCharts: [{name: a}]"},
-		`"../../outside" is outside the repository's files`:  {k: "configMapGenerator: [{name: a, envs: [../../outside]}]"},
-		`"../.git/config" is outside the repository's files`: {k: "configMapGenerator: [{name: a, envs: [../.git/config]}]", ".git/config": "a=b"},
-		`"." is not a regular file`:                          {k: "configMapGenerator: [{name: a, files: [.]}]"},
+		`app/kustomization.yaml:3: cannot be built: "b.yaml" does not exist`:     {k: "resources:\n- a.yaml\n- b.yaml", "app/a.yaml": deployment},
+		`app/kustomization.yaml:2: cannot be built: "p.yaml" does not exist`:     {k: "patches:\n- path: p.yaml"},
+		`:2: cannot be built: a kustomization has no field "resorces"`:           {k: "namespace: a\nresorces: []"},
+		"app/a.yaml:2: cannot be built: YAML syntax error":                       {k: "resources: [a.yaml]", "app/a.yaml": "kind: A\n\tb: c"},
+		"app/a.yaml:1: cannot be built: the document's aliases expand":           {k: "resources: [a.yaml]", "app/a.yaml": bomb},
+		"in the text of this entry, the document's aliases expand":               {k: fmt.Sprintf("patches: [{patch: %q}]", bomb)},
+		"more than the limit of 2000 kustomizations":                             doubling,
+		":2: cannot be built: " + server.URL + " is remote":                      {k: "transformers:\n- a.yaml", "app/a.yaml": builtin("PatchTransformer", "path: '"+server.URL+"'")},
+		"more than the limit of 10000 objects":                                   {k: "resources: [a.yaml, a.yaml]", "app/a.yaml": strings.Repeat("---\n{apiVersion: v1, kind: A}\n", 5001)},
+		"includes itself":                                                        {k: "resources: [../b]", "b/kustomization.yaml": "resources: [../app]"},
+		`the folder "base" has no kustomization`:                                 {k: "resources: [../base]", "base/a.yaml": deployment},
+		"several kustomization files":                                            {k: "namespace: a", "app/Kustomization": "namespace: b"},
+		"is empty":                                                               {k: "# nothing"},
+		`needs the plugin "ksops"`:                                               {k: "generators: [a.yaml]", "app/a.yaml": "{apiVersion: viaduct.ai/v1, kind: ksops, metadata: {name: a}}"},
+		"renders a Helm chart":                                                   {k: "helmCharts: [{name: a}]"},
+		`"../../outside" is outside the repository's files`:                      {k: "configMapGenerator: [{name: a, envs: [../../outside]}]"},
+		`"../.git/config" is outside the repository's files`:                     {k: "configMapGenerator: [{name: a, envs: [../.git/config]}]", ".git/config": "a=b"},
+		`"." is not a regular file`:                                              {k: "configMapGenerator: [{name: a, files: [.]}]"},
 		"kustomize says: no resource matches strategic merge patch \"Deployment": {k: "patches: [{path: a.yaml}]", "app/a.yaml": deployment},
 		"kustomize says: may not add resource with an already registered id":     {k: "resources: [a.yaml, b.yaml]", "app/a.yaml": deployment, "app/b.yaml": deployment},
 	} {

@@ -32,6 +32,13 @@ type builtinConfig struct {
 // followPlugins takes an entry of generators, transformers or validators, which is the
 // text of their configuration, a file of it or a folder.
 func (s *Set) followPlugins(k *kustomization, written string) {
+	before := k.obstacle
+	defer func() {
+		// What is at fault may be written in another file, which the entry leads to.
+		if k.obstacle != before && k.obstacle.path == k.file.path {
+			k.obstacle.line = k.file.lineOf(written)
+		}
+	}()
 	if isURL(written) || isRepository(written) {
 		k.refuse(written, remoteError(written))
 	} else if err := overLimit(written); err != nil {
