@@ -132,3 +132,13 @@ func TestJUnitCasesHaveNamesOfTheirOwn(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestAJUnitFailureNamesWhatFails(t *testing.T) {
+	result := scan.Result{
+		Kind: "Loaf", Name: "long", Result: validators.Valid, Warnings: finding("spec.size", "rather long", 3),
+		Violations: []scan.Violation{{Constraint: "owners", Message: "has no owner"}},
+	}
+	if got := write(t, "junit", Options{}, result); !strings.Contains(got, `<failure message="has no owner" type="owners">`) {
+		t.Errorf("got %s", got)
+	}
+}

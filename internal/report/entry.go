@@ -31,6 +31,14 @@ func isPiped(file string) bool {
 	return file == input.Stdin || strings.HasPrefix(file, "/dev/")
 }
 
+// whereToMend is the template for what Helm rendered into a pipe, whose lines are not the template's.
+func whereToMend(r *scan.Result, file string, line int) (string, int) {
+	if r.Template != "" && isPiped(r.File) {
+		return r.Template, 0
+	}
+	return file, line
+}
+
 // place is "file:line", or as much of that as is known.
 func place(file string, line int) string {
 	if file == "" || line == 0 {
@@ -112,11 +120,8 @@ func entriesOf(r *scan.Result) []entry {
 	var entries []entry
 	bySubject := map[subject]int{}
 	add := func(about subject, e entry) {
-		e.file, e.sourceLine = cmp.Or(e.file, r.File), e.line
-		if r.Template != "" && isPiped(r.File) {
-			// The lines of what was rendered are not those of the template.
-			e.file, e.line = r.Template, 0
-		}
+		e.sourceLine = e.line
+		e.file, e.line = whereToMend(r, cmp.Or(e.file, r.File), e.line)
 		bySubject[about], entries = len(entries), append(entries, e)
 	}
 	if r.Result == validators.Unchecked {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/fieldgate/fieldgate/internal/scan"
@@ -43,11 +44,12 @@ type junitOutcome struct {
 }
 
 func (j *junitFormat) Add(r *scan.Result) error {
+	file, line := whereToMend(r, r.File, r.Line)
 	c := junitCase{
-		Name:  cmp.Or(label(r), place(r.File, r.Line)),
-		Class: shown(cmp.Or(r.File, r.Namespace, "cluster")),
-		File:  place(r.File, 0),
-		Line:  r.Line,
+		Name:  cmp.Or(label(r), place(file, line)),
+		Class: shown(cmp.Or(file, r.Namespace, "cluster")),
+		File:  place(file, 0),
+		Line:  line,
 	}
 	c.Name = j.distinct(c.Name)
 	entries := entriesOf(r)
@@ -65,7 +67,8 @@ func (j *junitFormat) Add(r *scan.Result) error {
 		c.Error = &junitOutcome{Message: entries[0].message, Type: string(r.Result), Details: details.String()}
 	case len(r.Errors)+len(r.Violations) > 0:
 		j.failures++
-		c.Failure = &junitOutcome{Message: entries[0].sentence(), Type: entries[0].ruleName(), Details: details.String()}
+		cause := entries[slices.IndexFunc(entries, func(e entry) bool { return e.severity == severityError || len(e.violations) > 0 })]
+		c.Failure = &junitOutcome{Message: cause.sentence(), Type: cause.ruleName(), Details: details.String()}
 	case r.Result == validators.Skipped:
 		j.skipped++
 		c.Skipped = &junitOutcome{Message: cmp.Or(r.Reason, "no validator or CRD covers this object")}
