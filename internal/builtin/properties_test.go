@@ -107,10 +107,14 @@ func TestDamagedObjectsGetFindingsAtRealPaths(t *testing.T) {
 	set := newSet(t)
 	for _, d := range set.Describe() {
 		t.Run(d.Name, func(t *testing.T) {
+			refused := 0
 			for _, review := range damagedExamples(d) {
 				verdict := set.Review(t.Context(), review)
 				if strings.Contains(verdict.Reason, "panicked") {
 					t.Errorf("%s\n%s", verdict.Reason, review.Object)
+				}
+				if verdict.Result == validators.Invalid {
+					refused++
 				}
 				var object any
 				if err := utiljson.Unmarshal(review.Object, &object); err != nil {
@@ -121,6 +125,9 @@ func TestDamagedObjectsGetFindingsAtRealPaths(t *testing.T) {
 						t.Errorf("%s: no such place as %s\n%s", f.Rule, f.Field, review.Object)
 					}
 				}
+			}
+			if refused < *mutants/4 {
+				t.Errorf("only %d of %d were refused, so this shows little", refused, *mutants)
 			}
 		})
 	}
