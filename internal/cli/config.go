@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -43,6 +44,18 @@ func configure(command *cobra.Command, path string) (_ *config.File, err error) 
 		}
 	}
 	return file, file.Apply(command.Flags())
+}
+
+// withSettingsOf adds to an error where else the flags that it speaks of may come from.
+func withSettingsOf(file *config.File, err error) error {
+	if _, isStatus := errors.AsType[exitStatus](err); err == nil || isStatus || file == nil || len(file.Settings) == 0 {
+		return err
+	}
+	var keys []string
+	for _, s := range file.Settings {
+		keys = append(keys, s.Key)
+	}
+	return fmt.Errorf("%w\n%s sets %s", err, file.Path, strings.Join(keys, ", "))
 }
 
 // configKeys are the flags of all commands that share the configuration.

@@ -28,12 +28,19 @@ type reviewFlags struct {
 	related                 world.Paths
 	config                  string
 	waivers                 waiverFlags
+	// applied is the configuration, once its settings are among the flags.
+	applied *config.File
 }
 
 func (f *reviewFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	f.related.Register(flags)
 	f.waivers.register(command)
+	run := command.RunE
+	command.RunE = func(command *cobra.Command, args []string) error {
+		err := run(command, args)
+		return withSettingsOf(f.applied, err)
+	}
 	flags.StringVar(&f.config, configFlag, "", "`file` of flags and waivers; \"\" for none (default: the nearest "+config.Name+")")
 	flags.StringVar(&f.validator, "validator", "", "ask only this validator (default: all that claim the kind)")
 	flags.StringVar(&f.profile, "profile", "", "rules to apply: upstream, recommended (the default) or strict")
@@ -63,6 +70,7 @@ func (f *reviewFlags) judge(command *cobra.Command, inCluster bool) (judge scan.
 	if err != nil {
 		return judge, "", err
 	}
+	f.applied = configuration
 	now, err := f.clock()
 	if err != nil {
 		return judge, "", err

@@ -168,7 +168,7 @@ func TestVariables(t *testing.T) {
 	checkJSON(t, a+"--defer-vars --fail-on warning").wantVerdicts(t, 1, "${NAME} valid")
 	checkJSON(t, a+"--vars light.env").wantVerdicts(t, 0, "a valid")
 	checkJSON(t, a+"--vars light.env --vars heavy.env").wantVerdicts(t, 1, "a invalid spec.grams")
-	checkJSON(t, a+"--vars heavy.env").wantText(t, 1, "${NAME}, which --vars does not set")
+	checkJSON(t, a+"--vars heavy.env").wantText(t, 1, "${NAME}, which --vars does not set", "after --vars filled in ${GRAMS}")
 	checkJSON(t, a+"--vars heavy.env --defer-vars").wantVerdicts(t, 1, "${NAME} invalid spec.grams")
 	checkJSON(t, a+"--vars none.env").wantText(t, 2, "--vars: none.env cannot be read")
 	checkJSON(t, "b.yaml --crds crd.yaml --defer-vars").wantVerdicts(t, 1, "unknown invalid spec.flower", "label invalid metadata.labels",
@@ -180,6 +180,7 @@ func TestFindingsNameTheirHelmTemplate(t *testing.T) {
 	inFolder(t, map[string]string{"rendered.yaml": rendered})
 	runCommand(t, rendered, "check").wantText(t, 1, "bakery/templates/loaf.yaml: error: Loaf a:", " 6 | spec", "-:11: error: Loaf b:")
 	runCommand(t, rendered, "check", "-o", "sarif").wantText(t, 1, `"artifactLocation":{"uri":"bakery/templates/loaf.yaml"}`)
+	runCommand(t, rendered, "check", "-o", "junit").wantText(t, 1, `file="bakery/templates/loaf.yaml">`)
 	runCommand(t, rendered, "check", "-o", "json").wantText(t, 1, `"file":"-","line":3`, `"template":"bakery/templates/loaf.yaml"`)
 	runCommand(t, "", "check", "rendered.yaml").wantText(t, 1, "rendered.yaml:6: error: Loaf a (from bakery/templates/loaf.yaml):")
 }

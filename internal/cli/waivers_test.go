@@ -174,6 +174,14 @@ func TestAConfigurationThatIsFoundCannotRedirectCredentials(t *testing.T) {
 	checkTrays(t, tray("a", "")).wantVerdicts(t, 0, "a valid")
 }
 
+func TestMisuseNamesTheConfigurationThatMayCauseIt(t *testing.T) {
+	for setting, cause := range map[string]string{"profile: lax": `"lax" for profile`, "failOn: all": `"all" for --fail-on`, "vars: none.env": "none.env"} {
+		inFolder(t, map[string]string{".fieldgate.yaml": "version: 1\n" + setting})
+		key, _, _ := strings.Cut(setting, ":")
+		runCommand(t, "", "check").wantText(t, 2, cause, ".fieldgate.yaml sets "+key)
+	}
+}
+
 func TestAConfigurationThatIsFoundWritesNothing(t *testing.T) {
 	inFolder(t, map[string]string{config.Name: "version: 1\nwriteWaivers: w.yaml\n"})
 	checkTrays(t, tray("a", "rows: 50")).wantText(t, 2, config.Name+":2: writeWaivers", "--config")

@@ -149,6 +149,8 @@ func (r *run) judge(ctx context.Context, d *input.Document) scan.Result {
 	}
 	if isJudged(&result) {
 		r.setAside(ctx, d, review, &result)
+		nameFilledVariables(d, result.Errors)
+		nameFilledVariables(d, result.Warnings)
 		r.warnOfFile(ctx, d, &result)
 	}
 	locate(d, result.Errors)

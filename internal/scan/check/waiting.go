@@ -150,6 +150,19 @@ func (r *run) waitForVariables(ctx context.Context, d *input.Document, review va
 	return deferred
 }
 
+// nameFilledVariables says of each finding on a value from --vars that it is one, as the
+// line in the file looks fine.
+func nameFilledVariables(d *input.Document, findings []scan.Finding) {
+	if d.Unfilled == nil {
+		return
+	}
+	for i, f := range findings {
+		if name := variableAtFault(d.Unfilled, f); name != "" && variableAtFault(d, f) == "" {
+			findings[i].Message += fmt.Sprintf("; this is the value after --vars filled in ${%.100s}", name)
+		}
+	}
+}
+
 func variableAtFault(d *input.Document, f scan.Finding) string {
 	key, value := valueAtFault(d, f)
 	text, _ := value.(string)

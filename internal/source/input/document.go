@@ -35,6 +35,8 @@ type Document struct {
 	Origin  Origin
 	// AsEncrypted is the document before its encrypted values were replaced, if any were.
 	AsEncrypted *Document
+	// Unfilled is the document before its variables were filled in, if it has any.
+	Unfilled *Document
 	// Incomplete says that the document stands for a whole file, which a tool has yet to complete.
 	Incomplete Incomplete
 

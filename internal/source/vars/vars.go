@@ -51,6 +51,8 @@ func (v Values) Fill(d *input.Document) {
 		d.JSON, d.Fault = nil, fmt.Errorf("with the values of --vars filled in: %w", err)
 		return
 	}
+	written := *d
+	d.Unfilled = &written
 	d.SetJSON(filled)
 }
 
