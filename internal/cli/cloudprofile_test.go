@@ -90,6 +90,27 @@ spec: {parent: {kind: CloudProfile, name: local}, kubernetes: {versions: [{versi
 	runCommand(t, "", append(args, "--set", "exempt=shoot/cloudprofile-in-use")...).wantText(t, 0)
 }
 
+func TestGardenerIsSaidToAcceptOnlyWhatWasJudgedInFull(t *testing.T) {
+	inFolder(t, map[string]string{
+		"today.yaml": profileToday, "shoot.yaml": shootOn("recent", "1.35.4"),
+		"more.yaml":    strings.Replace(profileToday, "{version: 1.36.1}", "{version: 1.37.0}, {version: 1.36.1}", 1),
+		"fewer.yaml":   strings.Replace(profileToday, "{version: 1.35.4}, ", "", 1),
+		"waivers.yaml": "version: 1\nwaivers: [{rule: '*', kind: Shoot, reason: known}]",
+	})
+	const accepts = "Gardener would accept"
+	for flags, want := range map[string]string{
+		"--with today.yaml --candidate more.yaml":                                         accepts,
+		"--candidate more.yaml":                                                           "judged as a new one",
+		"--with today.yaml --candidate fewer.yaml --waivers waivers.yaml":                 "takes away what Shoots use: garden-shop/recent",
+		"--with today.yaml --candidate fewer.yaml --set exempt=shoot/cloudprofile-in-use": "forces it to 1.36.1",
+	} {
+		outcome := runCommand(t, "", strings.Fields("check shoot.yaml "+flags)...)
+		if text := outcome.stdout + outcome.stderr; !strings.Contains(text, want) || want != accepts && strings.Contains(text, accepts) {
+			t.Errorf("%s: want %q alone, got:\n%s", flags, want, text)
+		}
+	}
+}
+
 func TestSettingsOfAGardenAreNoPlannedChange(t *testing.T) {
 	inFolder(t, map[string]string{"all.yaml": documents(
 		strings.Replace(profileToday, "1.35.4}", `1.35.4, expirationDate: "2027-01-31T00:00:00Z"}`, 1), shootOn("recent", "1.35.4"))})

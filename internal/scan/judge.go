@@ -3,7 +3,9 @@ package scan
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
+	"github.com/fieldgate/fieldgate/internal/waiver"
 	"github.com/fieldgate/fieldgate/internal/world"
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -13,6 +15,16 @@ type Scenario struct {
 	// Planned lays the candidates over today's related objects.
 	Planned    bool
 	Parameters json.RawMessage
+}
+
+// Exempts says whether the parameters leave a rule out.
+func (s Scenario) Exempts(rule string) bool {
+	var parameters struct {
+		Exempt []string `json:"exempt"`
+	}
+	// There may be no parameters. Any that there are have been tried out.
+	_ = json.Unmarshal(s.Parameters, &parameters)
+	return slices.ContainsFunc(parameters.Exempt, func(pattern string) bool { return waiver.MatchesRule(pattern, rule) })
 }
 
 // Judge reviews the objects of a run, wherever they come from.

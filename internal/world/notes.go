@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"github.com/fieldgate/fieldgate/internal/text/printable"
 	"github.com/fieldgate/fieldgate/validators"
 )
@@ -60,6 +62,15 @@ func (w *World) note(line string) {
 	if !slices.Contains(w.notes.warnings, line) {
 		w.notes.warnings = append(w.notes.warnings, line)
 	}
+}
+
+// Lacked says whether a review so far has looked for an object of this kind that was not loaded.
+func (w *World) Lacked(kind schema.GroupKind) bool {
+	w.notes.mu.Lock()
+	defer w.notes.mu.Unlock()
+	return slices.ContainsFunc(w.needs, func(need *validators.Need) bool {
+		return need.GroupKind() == kind && len(w.notes.misses[miss{need, validators.NotLoaded}]) > 0
+	})
 }
 
 // Notes says, once for each kind, what the reviews so far have looked up in vain.

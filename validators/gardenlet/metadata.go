@@ -7,6 +7,7 @@ import (
 
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/internal/fields"
+	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 	"github.com/fieldgate/fieldgate/validators/internal/metadata"
 )
 
@@ -40,13 +41,10 @@ type metadataPolicy struct {
 
 func (c check) metadata(policy metadataPolicy, write validators.Metadata) {
 	metadata.Contents(c.Check, ruleMetadata, write)
+	gardener.Name(c.Check, ruleMetadata, write, policy.name, policy.name)
 	if c.WritesStatus() {
-		metadata.Name(c.Check, ruleMetadata, write, fields.PathSegment)
-		metadata.AnyPrefix(c.Check, ruleMetadata, write)
 		return
 	}
-	metadata.Name(c.Check, ruleMetadata, write, policy.name)
-	metadata.Prefix(c.Check, ruleMetadata, write, policy.name)
 	at := c.root().Child("metadata")
 	if policy.outsideGarden != "" && write.Meta.Namespace != constants.GardenNamespace {
 		at.Under(ruleNamespace).Child("namespace").Report(policy.outsideGarden, "must be %s", constants.GardenNamespace)

@@ -89,6 +89,8 @@ func BenchmarkLandscape(b *testing.B) {
 		"create":   {Operation: validators.Create, Object: ruletest.JSON(b, sample)},
 		"manifest": {Operation: validators.Create, Manifest: true, Object: ruletest.JSON(b, sample, firstImage+": null")},
 		"stored":   {Object: ruletest.JSON(b, sample)},
+		"forced":   {Object: ruletest.JSON(b, sample, "spec.kubernetes.version: 1.35.1")},
+		"refused":  {Operation: validators.Create, Object: ruletest.JSON(b, sample, firstPool+".machine.type: type-999")},
 	} {
 		b.Run(name, func(b *testing.B) {
 			with := without
@@ -98,7 +100,7 @@ func BenchmarkLandscape(b *testing.B) {
 			for b.Loop() {
 				for i, review := range []validators.Review{without, with} {
 					start := time.Now()
-					if verdict := set.Review(b.Context(), review); verdict.Result != validators.Valid {
+					if verdict := set.Review(b.Context(), review); (verdict.Result == validators.Valid) == (name == "refused" && review.World != nil) {
 						b.Fatalf("%+v", verdict)
 					}
 					fastest[i] = min(fastest[i], time.Since(start))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/internal/fields"
+	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 	"github.com/fieldgate/fieldgate/validators/internal/metadata"
 )
 
@@ -44,13 +45,6 @@ var shootName = fields.NewForm(func(name string) []string {
 }, "1 to 63 lower-case letters, digits and single inner hyphens")
 
 func (c *check) metadata() {
-	if c.WritesStatus() {
-		// Only what every API server asks holds then.
-		metadata.Name(c.Check, ruleName, c.meta, fields.PathSegment)
-		metadata.AnyPrefix(c.Check, ruleName, c.meta)
-	} else {
-		metadata.Name(c.Check, ruleName, c.meta, shootName)
-		metadata.Prefix(c.Check, ruleName, c.meta, fields.DNSLabel)
-	}
+	gardener.Name(c.Check, ruleName, c.meta, shootName, fields.DNSLabel)
 	metadata.Contents(c.Check, ruleMetadata, c.meta)
 }

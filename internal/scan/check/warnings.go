@@ -2,8 +2,6 @@ package check
 
 import (
 	"context"
-	"encoding/json"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -16,7 +14,7 @@ import (
 // warnOfFile adds what no validator can see. It is exempted and waived as their findings are.
 func (r *run) warnOfFile(ctx context.Context, d *input.Document, result *scan.Result) {
 	warn := func(rule, path string, line int, message string) {
-		if r.exempts(rule) {
+		if r.Scenario.Exempts(rule) {
 			return
 		}
 		f := scan.Finding{Line: line, Finding: validators.Finding{
@@ -38,13 +36,4 @@ func (r *run) warnOfFile(ctx context.Context, d *input.Document, result *scan.Re
 	if d.Repeat != nil {
 		warn(waiver.RuleRepeatedKey, "", d.Repeat.Line, d.Repeat.Error()+", to the same value; kubectl accepts that, but kustomize and Flux do not")
 	}
-}
-
-func (r *run) exempts(rule string) bool {
-	var parameters struct {
-		Exempt []string `json:"exempt"`
-	}
-	// There may be no parameters. Any that there are have been tried out.
-	_ = json.Unmarshal(r.Scenario.Parameters, &parameters)
-	return slices.ContainsFunc(parameters.Exempt, func(pattern string) bool { return waiver.MatchesRule(pattern, rule) })
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/fieldgate/fieldgate/internal/world/usage"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/internal/fields"
+	"github.com/fieldgate/fieldgate/validators/internal/gardener"
 	"github.com/fieldgate/fieldgate/validators/internal/landscape"
 	"github.com/fieldgate/fieldgate/validators/internal/metadata"
 )
@@ -51,7 +52,8 @@ func Validate(ctx context.Context, review *validators.Check, now time.Time, gate
 		return err
 	}
 	c := &check{Check: review, now: now, gates: gates, spec: &write.Object.Spec}
-	c.metadata(write.Metadata)
+	gardener.Name(review, ruleMetadata, write.Metadata, fields.Subdomain, fields.Subdomain)
+	metadata.Contents(review, ruleMetadata, write.Metadata)
 	if c.WritesStatus() {
 		return nil
 	}
@@ -60,7 +62,7 @@ func Validate(ctx context.Context, review *validators.Check, now time.Time, gate
 	if write.Old != nil {
 		c.old = landscape.NewProfile(write.Old.DeepCopy())
 	} else if isCandidate {
-		c.old, _ = landscape.CloudProfiles.Today(review, write.Meta.Name)
+		c.old = c.todays(write.Meta.Name)
 	}
 	v1beta1.SetObjectDefaults_CloudProfile(write.Object)
 	c.defined, c.keepsLifecycles = definitionsOf(c.spec), c.old != nil && hasLifecycles(c.old.Spec)
@@ -82,18 +84,6 @@ func Validate(ctx context.Context, review *validators.Check, now time.Time, gate
 		c.inUse(spec.Under(ruleInUse), change{c.old, landscape.NewProfile(write.Object.DeepCopy())}, shoots)
 	}
 	return nil
-}
-
-func (c *check) metadata(meta validators.Metadata) {
-	if c.WritesStatus() {
-		// Only what every API server asks holds then.
-		metadata.Name(c.Check, ruleMetadata, meta, fields.PathSegment)
-		metadata.AnyPrefix(c.Check, ruleMetadata, meta)
-	} else {
-		metadata.Name(c.Check, ruleMetadata, meta, fields.Subdomain)
-		metadata.Prefix(c.Check, ruleMetadata, meta, fields.Subdomain)
-	}
-	metadata.Contents(c.Check, ruleMetadata, meta)
 }
 
 // plainName is the form of most names in a profile: a label's key with no domain.

@@ -15,6 +15,7 @@ import (
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/internal/fields"
 	"github.com/fieldgate/fieldgate/validators/internal/landscape"
+	"github.com/fieldgate/fieldgate/validators/internal/metadata"
 )
 
 const extendingProfile = `apiVersion: core.gardener.cloud/v1beta1
@@ -102,6 +103,15 @@ func WarnIfInTheWay(c *validators.Check, shoot *v1beta1.Shoot, profile *landscap
 	if limit := update.newLimit(); limit != nil && nodes > int64(*limit) {
 		pools.Forbidden("Gardener refuses the new CloudProfile, as these minimums add up to more than its limit; allow %d nodes or more", nodes)
 	}
+}
+
+// todays is the profile that a candidate replaces, or nil.
+func (c *check) todays(name string) *landscape.Profile {
+	profile, presence := landscape.CloudProfiles.Today(c.Check, name)
+	if presence == validators.NotLoaded {
+		c.AsWarnings().Required(ruleInUse, metadata.Path.Child("name"), "no CloudProfile of this name was loaded, so this was judged as a new one; to judge an update, give today's with --with")
+	}
+	return profile
 }
 
 func (c *check) inUse(spec fields.Field, update change, shoots usage.Shoots) {
