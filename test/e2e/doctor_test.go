@@ -113,6 +113,15 @@ spec: {containers: [{name: manager, image: gatekeeper, args: [--operation=audit]
 		`^fault +constraints +pod late has not loaded FieldgateShoot fieldgate-shoot-deny`)
 }
 
+func TestDoctorSeesThatGatekeepersPodsAreNotReady(t *testing.T) {
+	for _, name := range []string{"gatekeeper-audit", "gatekeeper-controller-manager"} {
+		pod := cluster.Ref("v1", "Pod", cluster.GatekeeperNamespace, name)
+		must(t, shared.Patch(t.Context(), pod, `status: {conditions: [{type: Ready, status: "False"}]}`, "status").Err)
+		t.Cleanup(func() { must(t, shared.Patch(context.Background(), pod, "status: {conditions: null}", "status").Err) })
+	}
+	doctorSays(t, 1, `^fault +gatekeeper +none of Gatekeeper's webhook pods is ready`, `^fault +audit +no ready Gatekeeper pod audits`)
+}
+
 func TestDoctorSeesAWrongCABundle(t *testing.T) {
 	apply(t, sizedCRD("Widget", 100))
 	admitted(t, create(t, namespace(t, ""), widget(t, smallSize)))

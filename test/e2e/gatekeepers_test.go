@@ -53,7 +53,7 @@ func TestBesideGatekeepersThatDifferFromTheDefault(t *testing.T) {
 		eventually(t, func() error {
 			return mentions([]string{fmt.Sprint(release.Replicas()[0].Ready(ctx))}, []string{"no ValidatingWebhookConfiguration"})
 		})
-		doctorSays(t, 1, `^fault +webhook .*\n +fix: .*gatekeeper.webhookConfiguration`)
+		doctorSays(t, 1, `^fault +webhook .*\n +fix: .*gatekeeper.webhookConfiguration=renamed`)
 	})
 
 	step("with the certificate that it made while external data was off", func(t *testing.T) {
@@ -68,9 +68,10 @@ func TestBesideGatekeepersThatDifferFromTheDefault(t *testing.T) {
 		doctorSays(t, 0, `^ok +client-cert `, `^ok +dry-run `)
 	})
 
+	var large *cluster.Object
 	step("auditing only the kinds that constraints name", func(t *testing.T) {
 		apply(t, sizedCRD("Gadget", 100))
-		large := admitted(t, create(t, "default", sized(t, "Gadget", largeSize)))
+		large = admitted(t, create(t, "default", sized(t, "Gadget", largeSize)))
 		apply(t, sizedCRD("Gadget", 10))
 		audited(t, "customresource", large, tooLarge)
 
@@ -93,27 +94,27 @@ func TestBesideGatekeepersThatDifferFromTheDefault(t *testing.T) {
 		must(t, shared.Gatekeeper.Upgrade(ctx, "disableValidatingWebhook: true"))
 		refusedWith(t, release.Upgrade(ctx, onlyWidgets), "gatekeeper.clientCA")
 		must(t, release.Upgrade(ctx, onlyWidgets+fmt.Sprintf("gatekeeper: {clientCA: %q}", shared.Gatekeeper.Authority.PEM)))
-		audited(t, "customresource", cluster.Ref("e2e.fieldgate.dev/v1", "Gadget", "default", onlyGadget(t)), tooLarge)
+		audited(t, "customresource", large, tooLarge)
 		doctorSays(t, 0, `^warning +webhook .*only audits`, `^ok +audit `, `^warning +namespaces +`+denying+` .*only audits`)
 	})
 
 	step("auditing from its cache", func(t *testing.T) {
-		must(t, shared.Gatekeeper.Upgrade(ctx, "auditFromCache: true"))
-		doctorSays(t, 1, `^fault +audited-kinds .*cache, which lacks Gadget.e2e.fieldgate.dev, Widget.e2e.fieldgate.dev\n +fix: .*SyncSet`)
+		must(t, shared.Gatekeeper.Upgrade(ctx, "{disableValidatingWebhook: true, auditFromCache: true}"))
+		doctorSays(t, 1, `^fault +audited-kinds .*cache, which lacks Gadget.e2e.fieldgate.dev, Widget.e2e.fieldgate.dev\n +fix: .*SyncSet`,
+			`^unchecked +audit .*\n +fix: list FieldgateProbe.constraints.gatekeeper.sh in a SyncSet`)
 		apply(t, `
 apiVersion: syncset.gatekeeper.sh/v1alpha1
 kind: SyncSet
 metadata: {name: fieldgate}
-spec: {gvks: [{group: e2e.fieldgate.dev, version: v1, kind: Gadget}, {group: e2e.fieldgate.dev, version: v1, kind: Widget}]}`)
+spec:
+  gvks:
+  - {group: e2e.fieldgate.dev, version: v1, kind: Gadget}
+  - {group: e2e.fieldgate.dev, version: v1, kind: Widget}
+  - {group: constraints.gatekeeper.sh, version: v1beta1, kind: FieldgateProbe}`)
 		doctorSays(t, 0, `^ok +audit .* found [1-9]`)
+		release.Kill()
+		doctorSays(t, 1, `^fault +audit .*fieldgate-probe, `+noVerdict)
 	})
-}
-
-func onlyGadget(t *testing.T) string {
-	t.Helper()
-	gadgets, err := shared.List(t.Context(), "e2e.fieldgate.dev/v1", "Gadget", "default")
-	must(t, err)
-	return gadgets[0].GetName()
 }
 
 // secretListings is the API server's count of requests for all Secrets.

@@ -1,61 +1,97 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
-	corev1 "k8s.io/api/core/v1"
+	"github.com/fieldgate/fieldgate/internal/gatekeeper/constraints"
+	"github.com/fieldgate/fieldgate/internal/kube"
 )
 
-// callFailed is in Gatekeeper's error for a provider that it could not talk to.
-const callFailed = "failed to send external data request"
+const (
+	// callFailed is in Gatekeeper's error for a provider that it could not talk to.
+	callFailed = "failed to send external data request"
+	// auditPatience is for the audits themselves, which take minutes in a large cluster.
+	auditPatience = time.Hour
+)
+
+var probeKind = kube.Constraints.WithKind(constraints.ProbeKind).GroupKind()
 
 func (e *exam) audits() []*constraint {
 	return slices.DeleteFunc(slices.Clone(e.constraints), func(c *constraint) bool { return !c.actsAt(auditPoint) })
 }
 
-// auditor is the pod that audits, or nil.
-func (e *exam) auditor() *corev1.Pod {
-	for _, pod := range e.pods {
-		if does(pod.Spec, "audit") && flagValue(pod.Spec, "audit-interval") != "0" {
-			return pod
+// auditFlag is a flag of the pod that audits, or empty.
+func (e *exam) auditFlag(name string) string {
+	if pod := e.readyPodFor("audit"); pod != nil {
+		return flagValue(pod.Spec, name)
+	}
+	return ""
+}
+
+func (e *exam) auditsFromCache() bool { return e.auditFlag("audit-from-cache") == "true" }
+
+// isOverdue says whether another audit should have ended by now.
+func (e *exam) isOverdue(since time.Time) bool {
+	seconds, _ := strconv.Atoi(e.auditFlag("audit-interval"))
+	return time.Since(since) > 2*time.Duration(seconds)*time.Second+auditPatience
+}
+
+func (e *exam) checkAudit(ctx context.Context) error {
+	audits := e.audits()
+	if len(audits) > 0 && len(e.pods) > 0 && (e.readyPodFor("audit") == nil || e.auditFlag("audit-interval") == "0") {
+		e.report(Fault, "no ready Gatekeeper pod audits, so stored objects are not judged",
+			"see that Gatekeeper's audit pod runs, has enough memory, and has an auditInterval above 0; or set validators.NAME.audit.enabled=false")
+		return nil
+	}
+	var latest time.Time
+	var violations int64
+	for _, c := range audits {
+		if violations += c.Status.Total; c.Status.Audited.After(latest) {
+			latest = c.Status.Audited.UTC()
 		}
+		e.checkVerdictsOf(c)
+	}
+	if err := e.checkAuditOfProbe(ctx); err != nil {
+		return err
+	}
+	const wait = "wait for Gatekeeper's audit interval; if that does not help, read the log of its audit pod"
+	const noProof = "neither a dry run nor an audit has shown that verdicts arrive"
+	lacksProof := e.probe != nil && len(e.constraints) > 0 && !e.hasProof
+	switch {
+	case lacksProof && e.auditsFromCache():
+		e.report(Unchecked, noProof, "list "+probeKind.String()+" in a SyncSet, and "+wait)
+	case lacksProof:
+		e.report(Unchecked, noProof, wait)
+	case len(audits) == 0:
+	case e.isOverdue(cmp.Or(latest, audits[0].CreationTimestamp.Time)):
+		e.report(Unchecked, "no audit has ended for over an hour, so what the constraints list is out of date",
+			"read the log of Gatekeeper's audit pod; it may run out of memory, or wait for calls that time out")
+	case latest.IsZero():
+		e.report(Warning, "no audit has finished yet", wait)
+	default:
+		e.okf("the audit of %s found %s", latest.Format(time.RFC3339), counted(int(violations), "violation"))
 	}
 	return nil
 }
 
-func (e *exam) auditsFromCache() bool {
-	return e.auditor() != nil && flagValue(e.auditor().Spec, "audit-from-cache") == "true"
-}
-
-func (e *exam) checkAudit(context.Context) error {
-	audits := e.audits()
-	if len(audits) > 0 && len(e.pods) > 0 && e.auditor() == nil {
-		e.report(Fault, "no Gatekeeper pod audits, so stored objects are not judged",
-			"start Gatekeeper's audit pod, with an auditInterval above 0; or set validators.NAME.audit.enabled=false")
+// checkAuditOfProbe knows that an audit from the cache also stamps a probe that it never ran.
+func (e *exam) checkAuditOfProbe(ctx context.Context) error {
+	if e.probe == nil || e.probe.Status.Audited.IsZero() {
 		return nil
 	}
-	var latest string
-	var violations int64
-	for _, c := range audits {
-		latest, violations = max(latest, c.Status.AuditTimestamp), violations+c.Status.Total
-		e.checkVerdictsOf(c)
+	if e.auditsFromCache() {
+		if synced, err := e.syncedKinds(ctx); err != nil || !slices.Contains(synced, probeKind) {
+			return err
+		}
 	}
-	if e.probe != nil && e.probe.Status.AuditTimestamp != "" && !e.auditsFromCache() {
-		e.hasProof = true
-		e.checkVerdictsOf(e.probe)
-	}
-	const wait = "wait for Gatekeeper's audit interval; if that does not help, read the log of its audit pod"
-	switch {
-	case e.probe != nil && len(e.constraints) > 0 && !e.hasProof:
-		e.report(Unchecked, "neither a dry run nor an audit has shown that verdicts arrive", wait)
-	case latest != "":
-		e.okf("the audit of %s found %s", latest, counted(int(violations), "violation"))
-	case len(audits) > 0:
-		e.report(Warning, "no audit has finished yet", wait)
-	}
+	e.hasProof = e.hasProof || !e.isOverdue(e.probe.Status.Audited.Time)
+	e.checkVerdictsOf(e.probe)
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 
 	config "github.com/open-policy-agent/gatekeeper/v3/apis/config/v1alpha1"
 	syncset "github.com/open-policy-agent/gatekeeper/v3/apis/syncset/v1alpha1"
+	"github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/match"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -26,7 +27,19 @@ func (e *exam) checkAuditedKinds(ctx context.Context) error {
 	if e.auditsFromCache() {
 		return e.requireSynced(ctx)
 	}
+	for _, c := range e.constraints {
+		if e.auditFlag("audit-match-kind-only") == "true" && c.namesEveryKind() {
+			e.report(Warning, c.Name+" matches every kind, so Gatekeeper lists them all, Secrets too, in spite of auditMatchKindOnly",
+				"name the kinds in its spec.match.kinds; for the chart's audit constraint, set validators.customresource.followCRDs=true")
+		}
+	}
 	return nil
+}
+
+// namesEveryKind goes by Gatekeeper's audit, to which a group without kinds names none.
+func (c *constraint) namesEveryKind() bool {
+	kinds := c.Spec.Match.Kinds
+	return len(kinds) == 0 || slices.ContainsFunc(kinds, func(entry match.Kinds) bool { return slices.Contains(entry.Kinds, "*") })
 }
 
 func (e *exam) requireEveryCRD(ctx context.Context, c *constraint) error {
@@ -60,7 +73,11 @@ func (e *exam) requireSynced(ctx context.Context) error {
 	}
 	var missing []schema.GroupKind
 	for _, c := range e.audits() {
-		for _, kind := range c.kinds() {
+		needed := c.kinds()
+		if c.Spec.Match.NamespaceSelector != nil {
+			needed = append(needed, schema.GroupKind{Kind: "Namespace"})
+		}
+		for _, kind := range needed {
 			_, err := e.Mapper.RESTMapping(kind)
 			if isServed := err == nil || kind.Kind == "*"; isServed && !slices.Contains(synced, kind) {
 				missing = append(missing, kind)

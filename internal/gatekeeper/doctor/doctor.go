@@ -65,6 +65,8 @@ type exam struct {
 	Cluster
 	check    string
 	findings []Finding
+	// providerPodErr is why fieldgate's Deployment could not be read.
+	providerPodErr error
 	// lacksHost says that the pods run in a cluster that was not given.
 	lacksHost bool
 
@@ -115,7 +117,8 @@ func Examine(ctx context.Context, cluster Cluster) []Finding {
 // findProviderPod reports nothing: the checks that cannot do without the Deployment do.
 func (e *exam) findProviderPod(ctx context.Context) {
 	deployments, err := kube.List[appsv1.Deployment](ctx, e.host().Resource(kube.Deployments), kube.ProviderSelector)
-	if e.lacksHost = apierrors.IsNotFound(err); len(deployments) > 0 {
+	e.providerPodErr, e.lacksHost = err, apierrors.IsNotFound(err)
+	if len(deployments) > 0 {
 		e.providerPod = deployments[0].Spec.Template.Spec
 	}
 	e.GatekeeperWebhook = cmp.Or(e.GatekeeperWebhook, e.providerFlag("gatekeeper-webhook"), kube.GatekeeperWebhook)

@@ -3,6 +3,7 @@ package doctor
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -32,20 +33,39 @@ func endpoint(webhook admissionWebhook) string {
 	return config.Service.Name + "." + config.Service.Namespace + *config.Service.Path
 }
 
-func (e *exam) checkWebhook(ctx context.Context) error {
+// findConfiguration is nil if Gatekeeper has none, under the expected name or another.
+func (e *exam) findConfiguration(ctx context.Context) (*certs.Webhook, error) {
 	configuration, err := kube.Get[certs.Webhook](ctx, e.Client.Resource(kube.Webhooks), e.GatekeeperWebhook)
-	if apierrors.IsNotFound(err) && e.providerFlag("client-ca") != "" {
-		e.report(Warning, "there is no ValidatingWebhookConfiguration "+e.GatekeeperWebhook+", so Gatekeeper only audits",
-			"to warn and deny, install Gatekeeper with its webhook")
-		e.onlyAudits = true
-		return nil
+	if !apierrors.IsNotFound(err) {
+		return configuration, err
 	}
-	if apierrors.IsNotFound(err) {
-		e.report(Fault, "there is no ValidatingWebhookConfiguration "+e.GatekeeperWebhook+", so no new fieldgate pod can learn Gatekeeper's CA",
-			"give its name as the chart's gatekeeper.webhookConfiguration or, if Gatekeeper only audits, its CA as gatekeeper.clientCA")
-		return nil
-	}
+	renamed, err := kube.List[certs.Webhook](ctx, e.Client.Resource(kube.Webhooks), gatekeeperSelector)
 	if err != nil {
+		return nil, err
+	}
+	const noCA = ", so no new fieldgate pod can learn Gatekeeper's CA"
+	missing, hasCA := "there is no ValidatingWebhookConfiguration "+e.GatekeeperWebhook, e.providerFlag("client-ca") != ""
+	switch {
+	case len(renamed) > 0 && (hasCA || e.providerPodErr != nil):
+		return renamed[0], nil
+	case len(renamed) > 0:
+		e.report(Fault, missing+noCA, "set the chart's gatekeeper.webhookConfiguration="+renamed[0].Name)
+		return renamed[0], nil
+	case hasCA:
+		e.report(Warning, missing+", so Gatekeeper only audits", "to warn and deny, install Gatekeeper with its webhook")
+		e.onlyAudits = true
+	case e.providerPodErr != nil:
+		return nil, fmt.Errorf("%s, and whether fieldgate needs one is not known: %w", missing, e.providerPodErr)
+	default:
+		e.report(Fault, missing+noCA,
+			"give its name as the chart's gatekeeper.webhookConfiguration or, if Gatekeeper only audits, its CA as gatekeeper.clientCA")
+	}
+	return nil, nil
+}
+
+func (e *exam) checkWebhook(ctx context.Context) error {
+	configuration, err := e.findConfiguration(ctx)
+	if err != nil || configuration == nil {
 		return err
 	}
 	index := slices.IndexFunc(configuration.Webhooks, func(w admissionWebhook) bool { return strings.HasSuffix(endpoint(w), admissionPath) })

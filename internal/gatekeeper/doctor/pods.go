@@ -50,6 +50,17 @@ func does(pod corev1.PodSpec, operation string) bool {
 	return len(operations) == 0 || slices.Contains(operations, operation)
 }
 
+// readyPodFor is a pod that has the operation, or nil. One that keeps crashing is still Running.
+func (e *exam) readyPodFor(operation string) *corev1.Pod {
+	isNotReady := func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady && c.Status != corev1.ConditionTrue }
+	for _, pod := range e.pods {
+		if does(pod.Spec, operation) && !slices.ContainsFunc(pod.Status.Conditions, isNotReady) {
+			return pod
+		}
+	}
+	return nil
+}
+
 func (e *exam) gatekeeperNamespace() string {
 	return cmp.Or(e.GatekeeperNamespace, usualGatekeeperNamespace)
 }
@@ -81,10 +92,14 @@ func (e *exam) checkGatekeeperPods(ctx context.Context) error {
 			e.checkGatekeeperPod(pod)
 		}
 	}
-	if len(names) == 0 {
+	switch {
+	case len(names) == 0:
 		e.report(Warning, "no Gatekeeper pod runs in "+e.gatekeeperNamespace()+"; the checks below rest on the status objects alone",
 			"start Gatekeeper, or give its namespace with --gatekeeper-namespace")
-	} else {
+	case e.webhook != nil && e.readyPodFor("webhook") == nil:
+		e.report(Fault, "none of Gatekeeper's webhook pods is ready, so no write gets a verdict",
+			"read their logs, and kubectl -n "+e.gatekeeperNamespace()+" get events")
+	default:
 		e.okf("%s in %s: %s", counted(len(names), "running pod"), e.gatekeeperNamespace(), listed(names))
 	}
 	return nil

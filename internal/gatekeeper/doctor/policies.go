@@ -34,9 +34,9 @@ type constraint struct {
 		} `json:"parameters"`
 	} `json:"spec"`
 	Status struct {
-		AuditTimestamp string `json:"auditTimestamp"`
-		Total          int64  `json:"totalViolations"`
-		Violations     []struct {
+		Audited    metav1.Time `json:"auditTimestamp"`
+		Total      int64       `json:"totalViolations"`
+		Violations []struct {
 			Message string `json:"message"`
 		} `json:"violations"`
 	} `json:"status"`
