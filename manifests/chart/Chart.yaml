@@ -2,8 +2,8 @@ apiVersion: v2
 name: fieldgate
 description: A Gatekeeper external data provider that validates Evictions, Shoots, gardenlet configuration, custom resources and Knative workloads
 type: application
-version: 0.1.0
-appVersion: v0.1.0
+version: 0.2.0
+appVersion: v0.2.0
 home: https://github.com/fieldgate/fieldgate
 keywords: [gatekeeper, policy, validation]
 annotations:

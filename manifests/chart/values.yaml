@@ -124,6 +124,8 @@ remote:
   # the ServiceAccount fieldgate or fieldgate-constraints.
   providerKubeconfig: fieldgate-kubeconfig
   jobKubeconfig: fieldgate-constraints-kubeconfig
+  # With publish.enabled, the same for fieldgate-audit.
+  auditKubeconfig: fieldgate-audit-kubeconfig
 
 provider:
   # Where Gatekeeper reaches fieldgate. Empty means the chart's Service.

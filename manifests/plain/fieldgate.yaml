@@ -14,7 +14,7 @@ metadata:
   namespace: "fieldgate-system"
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: "v0.1.0"
+    app.kubernetes.io/version: "v0.2.0"
 spec:
   podSelector:
     matchLabels:
@@ -40,7 +40,7 @@ metadata:
   namespace: "fieldgate-system"
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: "v0.1.0"
+    app.kubernetes.io/version: "v0.2.0"
 spec:
   maxUnavailable: 1
   # A provider that is broken must not block node drains.
@@ -58,7 +58,7 @@ metadata:
   namespace: "fieldgate-system"
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: "v0.1.0"
+    app.kubernetes.io/version: "v0.2.0"
 
 ---
 apiVersion: v1
@@ -68,7 +68,7 @@ metadata:
   namespace: "fieldgate-system"
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: "v0.1.0"
+    app.kubernetes.io/version: "v0.2.0"
 
 ---
 # fieldgate fills it in.
@@ -79,7 +79,7 @@ metadata:
   namespace: "fieldgate-system"
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: "v0.1.0"
+    app.kubernetes.io/version: "v0.2.0"
 
 ---
 # A Job applies these: their CRDs exist only once Gatekeeper has read the templates.
@@ -90,7 +90,7 @@ metadata:
   namespace: "fieldgate-system"
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: "v0.1.0"
+    app.kubernetes.io/version: "v0.2.0"
 data:
   constraints.yaml: |
     ---
@@ -631,7 +631,7 @@ metadata:
   name: fieldgate-constraints
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: "v0.1.0"
+    app.kubernetes.io/version: "v0.2.0"
 rules:
   - apiGroups: [constraints.gatekeeper.sh]
     # Also those of validators that are off, whose constraints must be pruned.
@@ -656,7 +656,7 @@ metadata:
   name: fieldgate
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: "v0.1.0"
+    app.kubernetes.io/version: "v0.2.0"
 rules:
   - apiGroups: [externaldata.gatekeeper.sh]
     resources: [providers]
@@ -687,7 +687,7 @@ metadata:
   name: fieldgate-constraints
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: "v0.1.0"
+    app.kubernetes.io/version: "v0.2.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fieldgate-constraints}
 subjects:
   - {kind: ServiceAccount, name: fieldgate-constraints, namespace: "fieldgate-system"}
@@ -699,7 +699,7 @@ metadata:
   name: fieldgate
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: "v0.1.0"
+    app.kubernetes.io/version: "v0.2.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fieldgate}
 subjects:
   - {kind: ServiceAccount, name: fieldgate, namespace: "fieldgate-system"}
@@ -712,7 +712,7 @@ metadata:
   namespace: "fieldgate-system"
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: "v0.1.0"
+    app.kubernetes.io/version: "v0.2.0"
 rules:
   - apiGroups: [""]
     resources: [secrets]
@@ -727,7 +727,7 @@ metadata:
   namespace: "fieldgate-system"
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: "v0.1.0"
+    app.kubernetes.io/version: "v0.2.0"
 rules:
   - apiGroups: [""]
     resources: [configmaps]
@@ -746,7 +746,7 @@ metadata:
   namespace: "fieldgate-system"
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: "v0.1.0"
+    app.kubernetes.io/version: "v0.2.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: fieldgate}
 subjects:
   - {kind: ServiceAccount, name: fieldgate, namespace: "fieldgate-system"}
@@ -759,7 +759,7 @@ metadata:
   namespace: "fieldgate-system"
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: "v0.1.0"
+    app.kubernetes.io/version: "v0.2.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: fieldgate-candidates}
 subjects:
   - {kind: ServiceAccount, name: fieldgate, namespace: "fieldgate-system"}
@@ -772,7 +772,7 @@ metadata:
   namespace: "fieldgate-system"
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: "v0.1.0"
+    app.kubernetes.io/version: "v0.2.0"
 spec:
   selector:
     app.kubernetes.io/name: fieldgate
@@ -789,7 +789,7 @@ metadata:
   namespace: "fieldgate-system"
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: "v0.1.0"
+    app.kubernetes.io/version: "v0.2.0"
 spec:
   replicas: 2
   strategy:
@@ -803,7 +803,7 @@ spec:
       labels:
         app.kubernetes.io/component: provider
         app.kubernetes.io/name: fieldgate
-        app.kubernetes.io/version: v0.1.0
+        app.kubernetes.io/version: v0.2.0
     spec:
       serviceAccountName: fieldgate
       nodeSelector:
@@ -832,7 +832,7 @@ spec:
               app.kubernetes.io/component: provider
       containers:
         - name: fieldgate
-          image: ghcr.io/fieldgate/fieldgate:v0.1.0
+          image: ghcr.io/fieldgate/fieldgate:v0.2.0
           imagePullPolicy: IfNotPresent
           securityContext:
             allowPrivilegeEscalation: false
@@ -2566,7 +2566,7 @@ metadata:
   name: fieldgate
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: "v0.1.0"
+    app.kubernetes.io/version: "v0.2.0"
 spec:
   url: https://fieldgate.fieldgate-system.svc/validate
   timeout: 1
@@ -2581,7 +2581,7 @@ metadata:
   namespace: "fieldgate-system"
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: v0.1.0
+    app.kubernetes.io/version: v0.2.0
 spec:
   backoffLimit: 2
   ttlSecondsAfterFinished: 3600
@@ -2590,7 +2590,7 @@ spec:
       labels:
         app.kubernetes.io/component: constraints
         app.kubernetes.io/name: fieldgate
-        app.kubernetes.io/version: v0.1.0
+        app.kubernetes.io/version: v0.2.0
         sidecar.istio.io/inject: "false"
     spec:
       serviceAccountName: fieldgate-constraints
@@ -2606,7 +2606,7 @@ spec:
       enableServiceLinks: false
       containers:
         - name: apply
-          image: ghcr.io/fieldgate/fieldgate:v0.1.0
+          image: ghcr.io/fieldgate/fieldgate:v0.2.0
           imagePullPolicy: IfNotPresent
           securityContext:
             allowPrivilegeEscalation: false

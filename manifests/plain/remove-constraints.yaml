@@ -7,7 +7,7 @@ metadata:
   namespace: "fieldgate-system"
   labels:
     app.kubernetes.io/name: fieldgate
-    app.kubernetes.io/version: v0.1.0
+    app.kubernetes.io/version: v0.2.0
 spec:
   backoffLimit: 2
   ttlSecondsAfterFinished: 3600
@@ -16,7 +16,7 @@ spec:
       labels:
         app.kubernetes.io/component: constraints
         app.kubernetes.io/name: fieldgate
-        app.kubernetes.io/version: v0.1.0
+        app.kubernetes.io/version: v0.2.0
         sidecar.istio.io/inject: "false"
     spec:
       serviceAccountName: fieldgate-constraints
@@ -32,7 +32,7 @@ spec:
       enableServiceLinks: false
       containers:
         - name: remove
-          image: ghcr.io/fieldgate/fieldgate:v0.1.0
+          image: ghcr.io/fieldgate/fieldgate:v0.2.0
           imagePullPolicy: IfNotPresent
           securityContext:
             allowPrivilegeEscalation: false
