@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -93,16 +92,16 @@ func (g *Gatekeeper) runPod(ctx context.Context, pod *corev1.Pod, healthAddress 
 }
 
 func (g *Gatekeeper) secret(ctx context.Context) (map[string][]byte, error) {
-	return mount{namespace: GatekeeperNamespace}.dataOf(ctx, g.host.Client, "Secret", GatekeeperSecret, nil)
+	return (&mount{namespace: GatekeeperNamespace}).dataOf(ctx, g.host.Client, "Secret", GatekeeperSecret, nil)
 }
 
 // mountCertificate keeps CertDir equal to the Secret, which Gatekeeper's rotator fills.
 func (g *Gatekeeper) mountCertificate(ctx context.Context) {
-	for mounted := map[string][]byte{}; ctx.Err() == nil; time.Sleep(500 * time.Millisecond) {
+	for volume := (&mount{dir: g.CertDir}); ctx.Err() == nil; time.Sleep(500 * time.Millisecond) {
 		// A kubelet is too slow to show a Secret that has been cleared for the rotator.
-		files, err := g.secret(ctx)
-		if err == nil && len(files["tls.crt"]) > 0 && !maps.EqualFunc(files, mounted, bytes.Equal) && WriteVolume(g.CertDir, files) == nil {
-			mounted = files
+		if files, err := g.secret(ctx); err == nil && len(files["tls.crt"]) > 0 {
+			// AwaitCertificate reports a lasting failure.
+			_ = volume.show(files)
 		}
 	}
 }

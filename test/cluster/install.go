@@ -21,7 +21,7 @@ type Installation struct {
 	cluster *Cluster
 	// rolledOut is the UID and generation of the Deployment that the replicas run.
 	rolledOut string
-	mounts    []mount
+	mounts    []*mount
 	// jobFailure is that of the latest Job, with the end of its log.
 	jobFailure error
 

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,8 @@ import (
 type mount struct {
 	volume         corev1.Volume
 	namespace, dir string
+	shown          map[string][]byte
+	isShown        bool
 }
 
 // SyncVolumes brings the replicas' mounted folders up to date, as a kubelet does every minute.
@@ -28,15 +31,25 @@ func (i *Installation) SyncVolumes(ctx context.Context) error {
 	return err
 }
 
-func (m mount) sync(ctx context.Context, client *Client) error {
+func (m *mount) sync(ctx context.Context, client *Client) error {
 	files, err := m.files(ctx, client)
 	if err != nil {
 		return fmt.Errorf("volume %s: %w", m.volume.Name, err)
 	}
-	return WriteVolume(m.dir, files)
+	return m.show(files)
 }
 
-func (m mount) files(ctx context.Context, client *Client) (map[string][]byte, error) {
+// show leaves a folder alone that has the files already, as a change makes its readers reload.
+func (m *mount) show(files map[string][]byte) error {
+	if m.isShown && maps.EqualFunc(files, m.shown, bytes.Equal) {
+		return nil
+	}
+	err := WriteVolume(m.dir, files)
+	m.shown, m.isShown = files, err == nil
+	return err
+}
+
+func (m *mount) files(ctx context.Context, client *Client) (map[string][]byte, error) {
 	switch source := m.volume.VolumeSource; {
 	case source.Secret != nil:
 		return m.dataOf(ctx, client, "Secret", source.Secret.SecretName, source.Secret.Optional)
@@ -56,7 +69,7 @@ func (m mount) files(ctx context.Context, client *Client) (map[string][]byte, er
 	return nil, errors.New("only ConfigMaps and Secrets can be mounted")
 }
 
-func (m mount) dataOf(ctx context.Context, client *Client, kind, name string, optional *bool) (map[string][]byte, error) {
+func (m *mount) dataOf(ctx context.Context, client *Client, kind, name string, optional *bool) (map[string][]byte, error) {
 	object, err := client.Get(ctx, Ref("v1", kind, m.namespace, name))
 	switch {
 	case apierrors.IsNotFound(err) && optional != nil && *optional:

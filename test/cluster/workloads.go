@@ -130,7 +130,7 @@ func (i *Installation) runJob(ctx context.Context, object *Object) error {
 
 // preparePod has the API server admit the pod, mounts its volumes, and returns its
 // arguments as they must be outside a container.
-func (i *Installation) preparePod(ctx context.Context, template corev1.PodTemplateSpec) ([]string, []mount, error) {
+func (i *Installation) preparePod(ctx context.Context, template corev1.PodTemplateSpec) ([]string, []*mount, error) {
 	spec, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&template.Spec)
 	if err != nil {
 		return nil, nil, err
@@ -147,11 +147,11 @@ func (i *Installation) preparePod(ctx context.Context, template corev1.PodTempla
 	}
 	container := template.Spec.Containers[0]
 	args := slices.Clone(container.Args)
-	var mounts []mount
+	var mounts []*mount
 	for _, mounted := range container.VolumeMounts {
 		// The API server has checked that the volume exists.
 		volume := template.Spec.Volumes[slices.IndexFunc(template.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == mounted.Name })]
-		m := mount{volume: volume, namespace: Namespace, dir: filepath.Join(root, mounted.Name)}
+		m := &mount{volume: volume, namespace: Namespace, dir: filepath.Join(root, mounted.Name)}
 		if err := m.sync(ctx, i.cluster.Client); err != nil {
 			return nil, nil, err
 		}

@@ -58,7 +58,7 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c, err := cluster.Start(ctx, cluster.Options{Gatekeeper: true, GatekeeperFlags: []string{"--audit-interval=10"}})
+	c, err := cluster.Start(ctx, cluster.Options{Gatekeeper: true, GatekeeperValues: "auditInterval: 10"})
 	if err != nil {
 		return err
 	}

@@ -21,11 +21,17 @@ func testOpenAPIOnMutants(t *testing.T) {
 }
 
 func testOpenAPIOnRealCRDs(t *testing.T) {
-	texts, err := input.Objects(ruletest.Testdata(t, "corpus", "crd", "kubernetes-sigs+gateway-api"), ruletest.Testdata(t, "pod-templates"))
-	must(t, err)
+	files := input.Open([]string{ruletest.Testdata(t, "corpus", "crd", "kubernetes-sigs+gateway-api"), ruletest.Testdata(t, "pod-templates")}, nil)
+	defer files.Close()
 	var crds, objects []*cluster.Object
-	for _, text := range texts {
-		if object := fromYAML(t, string(text)); object.GetKind() == input.CRDKind.Kind {
+	for document := range files.Documents() {
+		if document.Fault != nil {
+			t.Fatalf("%s: %v", document.Place(), document.Fault)
+		}
+		if document.JSON == nil {
+			continue
+		}
+		if object := fromYAML(t, string(document.JSON)); document.GroupKind() == input.CRDKind {
 			crds = append(crds, object)
 		} else {
 			objects = append(objects, object)
