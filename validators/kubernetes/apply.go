@@ -34,14 +34,15 @@ func (r *review) judgeSecondApply(ctx context.Context, object, old runtime.Objec
 	if service, is := old.(*core.Service); is {
 		assumeAllocated(service, object.(*core.Service))
 	}
-	oldFaults, mendsThem := r.server.create(ctx, old, false).errors, false
+	var newFaults field.ErrorList
+	oldFaults := r.server.create(ctx, old, false).errors
 	if len(oldFaults) > 0 {
 		// No server would have stored the old manifest, so the new one may have to be created.
 		created := r.server.create(ctx, object.DeepCopyObject(), false)
+		newFaults = created.errors
 		if err := r.report(created); err != nil {
 			return err
 		}
-		mendsThem = len(created.errors) == 0
 	}
 	// Only a bound claim may grow, and a controller will have bound it by now.
 	if claim, is := old.(*core.PersistentVolumeClaim); is {
@@ -51,10 +52,12 @@ func (r *review) judgeSecondApply(ctx context.Context, object, old runtime.Objec
 	switch {
 	case err != nil:
 		return err
-	case mendsThem:
+	case len(oldFaults) > 0 && len(newFaults) == 0:
 		r.warnOfChanges(said.errors, oldFaults)
 		return nil
 	default:
+		// What the create has told is not told again.
+		said.errors, said.lacksWarnings = without(said.errors, newFaults), said.lacksWarnings && len(newFaults) == 0
 		return r.report(said)
 	}
 }

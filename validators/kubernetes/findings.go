@@ -19,7 +19,7 @@ func (r *review) report(said answer) error {
 		return slices.ContainsFunc(said.errors, func(err *field.Error) bool { return test(ruleOfClass[apiserver.ClassOf(err)]) })
 	}
 	switch {
-	case !said.isPartial:
+	case !said.isPartial, len(said.errors) == 0:
 		r.reportErrors(r.Check, said.errors)
 	case anyErrorIs(r.Applies):
 		r.reportErrors(r.Unwaivable(), said.errors)
@@ -41,14 +41,13 @@ func (r *review) reportErrors(view *validators.Check, errs field.ErrorList) {
 	apiserver.Sort(errs)
 	for _, err := range errs {
 		if rule := ruleOfClass[apiserver.ClassOf(err)]; view.Applies(rule) {
-			r.clarify(err)
-			r.locate().Fault(err).Report(view, rule)
+			r.locate().Fault(r.clarified(*err)).Report(view, rule)
 		}
 	}
 }
 
-// clarify changes what would send a user to the wrong place.
-func (r *review) clarify(err *field.Error) {
+// clarified changes what would send a user to the wrong place.
+func (r *review) clarified(err field.Error) *field.Error {
 	switch meta := metaOf(r.submitted); {
 	case err.Field == "metadata.name" && meta.Name == "" && meta.GenerateName != "":
 		err.Field = "metadata.generateName"
@@ -56,6 +55,7 @@ func (r *review) clarify(err *field.Error) {
 		// Kubernetes' documentation and API have the longer name.
 		err.Detail = strings.Replace(err.Detail, "storage migration", "storage version migration", 1)
 	}
+	return &err
 }
 
 func (r *review) locate() *apiserver.Locator {

@@ -18,7 +18,7 @@ var ruleKind = &validators.Rule{
 	ID:      "kubernetes/unknown-kind",
 	Summary: "The object's kind exists.",
 	Why: "This is judged in the groups whose kinds are all known: Kubernetes' own, Knative Serving's and Gardener's. In another " +
-		"group, a kind is refused if it is a slip of the pen away from one whose CRD was given. " +
+		"group, a kind is refused if it is a slip of the pen away from a built-in one, or from one whose CRD was given. " +
 		"A stored object may come from a newer server, so its kind is refused only if it is such a slip, or under the upstream profile.",
 	Refuses: []validators.Example{
 		{As: validators.AsManifest, Change: "kind: Deploymnet", Field: "kind"},
@@ -39,7 +39,20 @@ func (v validator) isUnknown(kind schema.GroupVersionKind) bool {
 		return len(homesOf(kind.Kind)) > 0
 	}
 	defined := v.definedKinds(kind.Group)
+	if !isComplete && len(defined) == 0 {
+		return hasMisspeltGroup(kind)
+	}
 	return !slices.Contains(defined, kind.Kind) && (isComplete || slices.ContainsFunc(defined, isSlipFor(kind.Kind)))
+}
+
+// hasMisspeltGroup is true of a built-in kind in a group such as networking.k8.io.
+func hasMisspeltGroup(kind schema.GroupVersionKind) bool {
+	for group, kinds := range storedKinds() {
+		if _, stored := kinds[kind.Kind]; stored && isSlipFor(kind.Group)(group) {
+			return true
+		}
+	}
+	return false
 }
 
 func (v validator) definedKinds(group string) []string {

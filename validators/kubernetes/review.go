@@ -106,14 +106,17 @@ func (r *review) judgeStored(ctx context.Context, object runtime.Object) error {
 	return r.report(said)
 }
 
-// without leaves out the errors about a value that one of the others is about.
+// without leaves out the errors about a value that one of the others is about, as a create and an
+// update may word one fault differently. A refused change is a fault of its own.
 func without(errs, others field.ErrorList) field.ErrorList {
 	type value struct{ field, text string }
 	faulty := map[value]bool{}
 	for _, err := range others {
 		faulty[value{err.Field, apiserver.BadText(err)}] = true
 	}
-	return slices.DeleteFunc(errs, func(err *field.Error) bool { return faulty[value{err.Field, apiserver.BadText(err)}] })
+	return slices.DeleteFunc(errs, func(err *field.Error) bool {
+		return faulty[value{err.Field, apiserver.BadText(err)}] && apiserver.ClassOf(err) != apiserver.Immutable
+	})
 }
 
 func (r *review) judgeUpdate(ctx context.Context, object runtime.Object) error {

@@ -4,10 +4,13 @@ import (
 	"context"
 	"math"
 	"net"
+	"strings"
 	"sync"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/registry/generic"
 	"k8s.io/apiserver/pkg/storage"
 	"k8s.io/apiserver/pkg/storage/storagebackend"
@@ -21,10 +24,9 @@ import (
 
 // allocate runs the steps in which the server gives a Service its IP families, addresses and
 // node ports. It does so for a dual-stack cluster in which all are free. Old is nil on create.
-func allocate(ctx context.Context, service, old *core.Service) error {
+func allocate(ctx context.Context, service, old *core.Service) (err error) {
 	store, pooled := serviceStores.Get().(*serviceStore)
 	if !pooled {
-		var err error
 		if store, err = newServiceStore(); err != nil {
 			return err
 		}
@@ -34,10 +36,15 @@ func allocate(ctx context.Context, service, old *core.Service) error {
 
 	// The allocation is never committed, which would only log it.
 	if old == nil {
-		_, err := store.BeginCreate(ctx, service, &metav1.CreateOptions{})
-		return err
+		_, err = store.BeginCreate(ctx, service, &metav1.CreateOptions{})
+	} else {
+		_, err = store.BeginUpdate(ctx, service, old, &metav1.UpdateOptions{})
 	}
-	_, err := store.BeginUpdate(ctx, service, old, &metav1.UpdateOptions{})
+	// The server calls this fault its own, and names no field.
+	if apierrors.IsInternalError(err) && strings.Contains(err.Error(), "HealthCheck NodePort") {
+		fault := field.Invalid(field.NewPath("spec", "healthCheckNodePort"), service.Spec.HealthCheckNodePort, "must be a free port in the cluster's range of node ports")
+		return apierrors.NewInvalid(core.Kind("Service"), service.Name, field.ErrorList{fault})
+	}
 	return err
 }
 
@@ -96,7 +103,11 @@ func nodePortsOf(service *core.Service) map[int]bool {
 }
 
 func (p *nodePorts) Allocate(port int) error {
-	if p.taken[port] {
+	switch {
+	case port < 1 || port > math.MaxUint16:
+		// Only the allocator holds a node port to the numbers that a port can have.
+		return &portallocator.ErrNotInRange{ValidPorts: "the cluster's, by default 30000-32767"}
+	case p.taken[port]:
 		return portallocator.ErrAllocated
 	}
 	p.taken[port] = true

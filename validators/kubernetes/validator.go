@@ -123,7 +123,7 @@ func (v validator) Validate(ctx context.Context, c *validators.Check) error {
 			submitted.judgeVersion(c.Unwaivable(), minor)
 			return nil
 		}
-		return fmt.Errorf("the rules of Kubernetes 1.%d cannot judge it: %s", libraryMinor, submitted.deprecation(minor))
+		return fmt.Errorf("the rules of Kubernetes 1.%d cannot judge it: %s", libraryMinor, submitted.removal(minor))
 	}
 	submitted.judgeVersion(c, minor)
 	if err := cmp.Or(apiserver.CheckSize(c.Object), apiserver.CheckSize(c.OldObject)); err != nil {

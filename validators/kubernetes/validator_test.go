@@ -105,12 +105,12 @@ func TestVersionsAndKinds(t *testing.T) {
 		{"policy/v1 PodDisruptionBudget", "1.3", "unchecked", "quotes"},
 		{"policy/v1 PodDisruptionBudget", "latest", "unchecked", "clusterVersion must be"},
 		{"policy/v1beta1 PodSecurityPolicy", "", "invalid; api-version apiVersion", "Pod Security admission"},
-		{"policy/v1beta1 PodSecurityPolicy", "1.24", "unchecked", "deprecated since Kubernetes 1.21"},
+		{"policy/v1beta1 PodSecurityPolicy", "1.24", "unchecked", "removed in Kubernetes 1.25"},
 		{"extensions/v1beta1 NetworkPolicy", "", "invalid; api-version apiVersion", "use networking.k8s.io/v1"},
 		{"autoscaling/v2beta1 HorizontalPodAutoscaler", "", "invalid; api-version apiVersion", "use autoscaling/v2"},
 		{"resource.k8s.io/v1beta1 DeviceClass", "1.38", "invalid; api-version apiVersion", "use resource.k8s.io/v1"},
 		{"resource.k8s.io/v1alpha1 ResourceClaim", "", "invalid; api-version apiVersion", "removed in Kubernetes 1.27; use resource.k8s.io/v1"},
-		{"resource.k8s.io/v1alpha2 ResourceClaimParameters", "1.30", "unchecked", "removed in 1.31"},
+		{"resource.k8s.io/v1alpha2 ResourceClaimParameters", "1.30", "unchecked", "removed in Kubernetes 1.31"},
 		{"v1 Endpoints", "", "valid; deprecated-version apiVersion", "EndpointSlice"},
 		{"apps/v2 Deployment", "", "invalid; api-version apiVersion", "use apps/v1"},
 		{"apps/v2 Deployment", "1.40", "unchecked", "apps/v2"},
@@ -119,6 +119,8 @@ func TestVersionsAndKinds(t *testing.T) {
 		{"apps/v1 Novelty", "1.40", "skipped", ""},
 		{"v1 Deployment", "", "invalid; unknown-kind kind", "apps/v1"},
 		{"app/v1 Deployment", "", "invalid; unknown-kind kind", "apps/v1"},
+		{"networking.k8.io/v1 Ingress", "", "invalid; unknown-kind kind", "a kind of networking.k8s.io/v1"},
+		{"networking.x-k8s.io/v1 Ingress", "", "skipped", ""},
 		{"v1 Configmap", "", "invalid; unknown-kind kind", `"ConfigMap"`},
 		{"serving.knative.dev/v1 Servcie", "", "invalid; unknown-kind kind", `"Service"`},
 		{"core.gardener.cloud/v1beta1 shoot", "", "invalid; unknown-kind kind", `"Shoot"`},
@@ -175,6 +177,7 @@ func TestAManifestIsJudgedAsApplyWouldLeaveIt(t *testing.T) {
 		{"Job", "spec.backoffLimit: -1", "", "valid"},
 		{"ReplicaSet", "metadata.name: Worker", "metadata.name: Worker", "invalid; old invalid metadata.name; old warning metadata.name"},
 		{"StatefulSet", "", "spec.template.spec.volumes: [{name: data, emptyDir: {}}, {name: Cache}]", "invalid; invalid spec.template.spec.volumes[1].name"},
+		{"Role", "rules[0].verbs: []", "rules[0].verbs: []", "invalid; old required rules[0].verbs"},
 		{"Job", "", "colour: {a: b}", "invalid; unknown-field colour"},
 		{"PodDisruptionBudget", "apiVersion: policy/v1beta1", "", "valid"},
 	} {
@@ -184,6 +187,22 @@ func TestAManifestIsJudgedAsApplyWouldLeaveIt(t *testing.T) {
 		})
 		if outcome(verdict) != test.want {
 			t.Errorf("%s from %q to %q: want %s, got %+v", test.sample, test.old, test.change, test.want, verdict)
+		}
+	}
+}
+
+func TestANodePortIsAPort(t *testing.T) {
+	set := ruletest.Set(t, validator)
+	const service = "{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {type: LoadBalancer, externalTrafficPolicy: Local, ports: [{port: 80}]}}"
+	for change, want := range map[string]string{
+		"spec.ports[0].nodePort: 65535":   "valid",
+		"spec.ports[0].nodePort: 300080":  "invalid; invalid spec.ports[0].nodePort",
+		"spec.ports[0].nodePort: -1":      "invalid; invalid spec.ports[0].nodePort",
+		"spec.healthCheckNodePort: 65536": "invalid; invalid spec.healthCheckNodePort",
+	} {
+		verdict := set.Review(t.Context(), validators.Review{Operation: validators.Create, Manifest: true, Object: ruletest.JSON(t, service, change)})
+		if outcome(verdict) != want {
+			t.Errorf("%s: want %s, got %+v", change, want, verdict)
 		}
 	}
 }

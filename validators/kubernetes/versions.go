@@ -73,10 +73,14 @@ func (a *api) judgeVersion(c *validators.Check, minor int) {
 	case minor < a.introduced:
 		c.NotSupported(ruleAPIVersion, apiVersionField, "%s %s is not served until Kubernetes 1.%d%s", a.GroupVersion(), a.Kind, a.introduced, a.advice(minor))
 	case !a.isServedIn(minor):
-		c.NotSupported(ruleAPIVersion, apiVersionField, "%s %s was removed in Kubernetes 1.%d%s", a.GroupVersion(), a.Kind, a.removed, a.advice(minor))
+		c.NotSupported(ruleAPIVersion, apiVersionField, "%s", a.removal(minor))
 	case a.deprecated != 0 && a.deprecated <= minor:
 		c.Invalid(ruleDeprecated, apiVersionField, "%s", a.deprecation(minor))
 	}
+}
+
+func (a *api) removal(minor int) string {
+	return fmt.Sprintf("%s %s was removed in Kubernetes 1.%d%s", a.GroupVersion(), a.Kind, a.removed, a.advice(minor))
 }
 
 func (a *api) deprecation(minor int) string {
