@@ -65,7 +65,12 @@ func (m *markdownFormat) Finish(totals *scan.Totals) error {
 	for _, line := range lines {
 		notes.items = append(notes.items, "- "+code(shown(line))+"\n")
 	}
-	room := maxMarkdownBytes*3/4 + m.write(notes, maxMarkdownBytes/4)
+	room := m.write(notes, maxMarkdownBytes/4)
+	if plan := markdownPlan(totals.Plan); plan.count > 0 {
+		fmt.Fprintf(m.out, "\n### %s\n", planHeading)
+		room = m.write(plan, room)
+	}
+	room += maxMarkdownBytes * 3 / 4
 	for _, t := range markdownTitles {
 		if section := m.sections[t.severity]; section != nil {
 			fmt.Fprintf(m.out, "\n### %s (%d)\n", t.title, section.count)

@@ -8,7 +8,10 @@ import (
 	"github.com/fieldgate/fieldgate/validators"
 )
 
-const maxFieldsInPlan = 30
+const (
+	planHeading     = "What the change does"
+	maxFieldsInPlan = 30
+)
 
 // severityFixed is for an error of today's that a planned change ends.
 const severityFixed severity = "fixed"
@@ -56,20 +59,37 @@ func (t *textFormat) writePlan(plan scan.Plan) {
 			if t.wrote {
 				fmt.Fprintln(t.out)
 			}
-			fmt.Fprintln(t.out, t.paint(bold, "What the change does"))
+			fmt.Fprintln(t.out, t.paint(bold, planHeading))
 		}
 		t.wrote = true
 		fmt.Fprintln(t.out, "  "+t.paint(bold, planTitle(kind))+": "+planStanding(kind))
-		for _, change := range kind.Fields[:min(len(kind.Fields), maxFieldsInPlan)] {
-			fmt.Fprintln(t.out, "    "+joinPresent(": ", shown(change.Field), t.paint(faint, shown(change.Rule)), effect(change)))
-		}
-		if more := len(kind.Fields) - maxFieldsInPlan; more > 0 {
-			fmt.Fprintf(t.out, "    and %s, which -o json lists\n", plural(more, "more field"))
-		}
-		for _, line := range migrationLines(kind) {
+		for _, line := range planLines(kind, func(rule string) string { return t.paint(faint, rule) }) {
 			fmt.Fprintln(t.out, "    "+line)
 		}
 	}
+}
+
+// markdownPlan has the same, with an item for each kind.
+func markdownPlan(plan scan.Plan) *markdownSection {
+	section := &markdownSection{}
+	for _, kind := range plan.Kinds() {
+		item := "- " + code(planTitle(kind)) + ": " + planStanding(kind) + "\n"
+		for _, line := range planLines(kind, func(rule string) string { return rule }) {
+			item += "  - " + code(line) + "\n"
+		}
+		section.items, section.count = append(section.items, item), section.count+1
+	}
+	return section
+}
+
+func planLines(kind *scan.KindPlan, styleRule func(string) string) (lines []string) {
+	for _, change := range kind.Fields[:min(len(kind.Fields), maxFieldsInPlan)] {
+		lines = append(lines, joinPresent(": ", shown(change.Field), styleRule(shown(change.Rule)), effect(change)))
+	}
+	if more := len(kind.Fields) - maxFieldsInPlan; more > 0 {
+		lines = append(lines, fmt.Sprintf("and %s, which -o json lists", plural(more, "more field")))
+	}
+	return append(lines, migrationLines(kind)...)
 }
 
 func planTitle(kind *scan.KindPlan) string { return shown(cmp.Or(kind.CRD, kind.Kind)) }
