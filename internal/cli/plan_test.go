@@ -68,6 +68,8 @@ func TestThePlanCountsByField(t *testing.T) {
 	runCommand(t, "", strings.Fields("check "+args)...).wantText(t, 1,
 		`"rows": the default in v1 becomes 1`, "(ratcheting lets other fields be updated)", "(blocks every update)", "fixed: Crate shop/c",
 		"crates.bakery.example: the API server would accept it; 3 objects judged", "tags[*]: customresource/schema: breaks 2 objects\n", "1 fixed by the change")
+	runCommand(t, "", strings.Fields("check -o markdown "+args)...).wantText(t, 1,
+		"- `crates.bakery.example`: the API server would accept it; 3 objects judged\n  - `tags[*]: customresource/schema: breaks 2 objects`\n")
 }
 
 func TestThePlanForAVersionThatGoes(t *testing.T) {
@@ -103,6 +105,25 @@ func TestACandidateAmongTheInputsIsNotTodays(t *testing.T) {
 			t.Errorf("%s: want the scope once in:\n%s", args, outcome.stdout)
 		}
 	}
+}
+
+func TestACandidateThatAnotherReplacesIsNamed(t *testing.T) {
+	today := crateCRD("", crateVersion(storedV1, crateToday))
+	inFolder(t, map[string]string{"crd.yaml": today, "same.yaml": documents(today, today), "two.yaml": documents(strings.Replace(today, "9", "1", 1), today)})
+	for file, want := range map[string]int{"same.yaml": 0, "two.yaml": 1} {
+		if _, totals := planOf(t, "crd.yaml --candidate "+file); strings.Count(strings.Join(totals.Notes, "\n"), "replaces an earlier one") != want {
+			t.Errorf("%s: got the notes %q", file, totals.Notes)
+		}
+	}
+}
+
+func TestANewTransitionRuleCanBlockUpdates(t *testing.T) {
+	inFolder(t, map[string]string{
+		"crd.yaml":    crateCRD("", crateVersion(storedV1, crateToday)),
+		"next.yaml":   crateCRD("", crateVersion(storedV1, strings.Replace(crateToday, "maximum: 9", "x-kubernetes-validations: [{rule: 'self > oldSelf'}]", 1))),
+		"crates.yaml": crate("a", "rows: 2"),
+	})
+	runCommand(t, "", strings.Fields("check crates.yaml --with crd.yaml --candidate next.yaml --fail-on new")...).wantText(t, 1, "self > oldSelf (blocks every update)")
 }
 
 func TestATuningParameterIsNoPlannedChange(t *testing.T) {

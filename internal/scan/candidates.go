@@ -2,7 +2,9 @@ package scan
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -25,10 +27,13 @@ type Candidates struct {
 	// hasOther says of each candidate whether a document of today's has its kind and name.
 	hasOther map[place]bool
 	texts    spool.Spool
+	// notes tell of the candidates that a later one has replaced.
+	notes []string
 }
 
 type candidate struct {
 	place
+	digest         [sha256.Size]byte
 	planned, today outline
 	// offset and size are those of the installed CRD's text. The size is 0 if there is none.
 	offset, size int64
@@ -98,7 +103,10 @@ func (c *Candidates) See(d *input.Document, isCandidate bool) error {
 	switch known := c.byName[d.Name]; {
 	case d.JSON == nil || d.GroupKind() != input.CRDKind:
 	case isCandidate:
-		c.byName[d.Name] = &candidate{place: placeOf(d), planned: outlineOf(d.JSON)}
+		later := &candidate{place: placeOf(d), digest: sha256.Sum256(d.JSON), planned: outlineOf(d.JSON)}
+		if c.byName[d.Name] = later; known != nil && known.digest != later.digest {
+			c.notes = append(c.notes, fmt.Sprintf("the candidate CRD %s at %s:%d replaces an earlier one that differs, which was not judged", d.Name, d.File, d.Line))
+		}
 	case known != nil:
 		known.today, known.offset, known.size = outlineOf(d.JSON), c.texts.Size(), int64(len(d.JSON))
 		_, err := c.texts.Write(d.JSON)
@@ -152,7 +160,7 @@ func (j Judge) ReviewCandidates(ctx context.Context, c *Candidates, results *Res
 		results.Note("the candidate CRDs and what they do were not judged, because of --validator %s", j.Validator)
 		return nil
 	}
-	j.Validator = crdValidator
+	j.Validator, results.Notes = crdValidator, append(results.Notes, c.notes...)
 	documents := func(yield func(*input.Document) bool) {
 		for d := range j.World.Candidates() {
 			if known := c.byName[d.Name]; known != nil && known.place == placeOf(d) && !yield(d) {

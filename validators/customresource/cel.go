@@ -66,7 +66,12 @@ func (e *evaluation) walk(n *node, value, old any, at trail) error {
 	if len(n.rules) > 0 {
 		s := newSubject(n, value, old, at)
 		for _, rule := range n.rules {
-			if err := e.apply(rule, s); err != nil {
+			err := e.apply(rule, s)
+			if err == nil && e.bringsTransitionRule(rule, at) {
+				// The server ratchets no such rule, so one that the value fails beside itself blocks every update.
+				err = e.apply(rule, newSubject(n, value, value, at))
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -159,7 +164,7 @@ func (e *evaluation) apply(rule *celRule, s *subject) error {
 		f.rule = ruleTransition
 	}
 	switch {
-	case r.usesOld && s.old == nil && !rule.optionalOld, r.createOnly && e.Operation == validators.Stored:
+	case r.usesOld && s.old == nil && !rule.optionalOld, r.createOnly && e.Operation == validators.Stored && s.old == nil:
 		return nil
 	case !e.Applies(f.rule) && !e.Applies(ruleCEL):
 		// An exempt transition rule still runs where its cost counts.
@@ -175,7 +180,7 @@ func (e *evaluation) apply(rule *celRule, s *subject) error {
 	}
 	f.uncertain = e.rounded && r.readsAny(s.schema, s.value, isHugeInteger)
 	if failure, failed := result.(*types.Err); failed {
-		f.message, f.inherited = rule.failedToRun(failure), r.usesOld && reflect.DeepEqual(s.value, s.old)
+		f.message, f.inherited = rule.failedToRun(failure), r.usesOld && e.old != nil && reflect.DeepEqual(s.value, s.old)
 		e.report(f)
 		return nil
 	}

@@ -58,6 +58,7 @@ func (c *check) judge(ctx context.Context) error {
 	if err := c.read(ctx); err != nil {
 		return err
 	}
+	c.pruneAsStored(ctx)
 	c.namespace()
 	if err := c.prepareWrite(); err != nil {
 		return err

@@ -64,7 +64,7 @@ func (c *check) listKeys(path string) []string {
 		// A finding keeps today's fingerprint when a candidate gives its list other keys.
 		schema = cmp.Or(c.upgrade.schemaToday(c.Kind.Version), schema)
 	}
-	if list := schema.find(path); list != nil {
+	if list := schema.at(trailOf(path)); list != nil {
 		return list.XListMapKeys()
 	}
 	return nil

@@ -8,8 +8,6 @@ import (
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
 	"k8s.io/apiserver/pkg/cel/common"
-
-	"github.com/fieldgate/fieldgate/internal/object/fieldpath"
 )
 
 type adaptor = model.Structural
@@ -53,14 +51,13 @@ func (n *node) member(key string) (*node, step) {
 	return n.values, step{key: key, inMap: n.values != nil}
 }
 
-// find returns the schema at a path, or nil.
-func (n *node) find(path string) *node {
-	for n != nil && path != "" {
-		var key string
-		if key, path = fieldpath.Cut(path); n.items != nil {
+// at returns the schema at the end of a trail, or nil.
+func (n *node) at(steps trail) *node {
+	for i := 0; n != nil && i < len(steps); i++ {
+		if n.items != nil {
 			n = n.items
 		} else {
-			n, _ = n.member(key)
+			n, _ = n.member(steps[i].key)
 		}
 	}
 	return n

@@ -24,23 +24,10 @@ func (c *check) noteRefused(f fault) {
 	c.refused.pending = append(c.refused.pending, at)
 	if f.rule == ruleListType && len(f.at) > 0 {
 		// The CRD names a repeated item, and Kubernetes its key.
-		for _, key := range c.schemaAt(f.at[:len(f.at)-1]).XListMapKeys() {
+		for _, key := range c.schema.at(f.at[:len(f.at)-1]).XListMapKeys() {
 			c.refused.pending = append(c.refused.pending, at.Child(key))
 		}
 	}
-}
-
-// schemaAt needs a trail that a walk of the schema has taken.
-func (c *check) schemaAt(at trail) *node {
-	n := c.schema
-	for _, s := range at {
-		if s.inList {
-			n = n.items
-		} else {
-			n, _ = n.member(s.key)
-		}
-	}
-	return n
 }
 
 func (r *refusedPaths) has(path string) bool {

@@ -2,6 +2,7 @@ package customresource
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/fieldgate/fieldgate/internal/testkit/crtest"
@@ -29,10 +30,11 @@ func planned(review validators.Review) validators.Review {
 }
 
 const (
-	justA     = "a: {type: integer}"
-	aAndB     = "a: {type: integer}, b: {type: integer}"
-	smallA    = "a: {type: integer, maximum: 1}, b: {type: integer}"
-	byWebhook = "spec.conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {url: 'https://example.com'}}}"
+	justA          = "a: {type: integer}"
+	aAndB          = "a: {type: integer}, b: {type: integer}"
+	smallA         = "a: {type: integer, maximum: 1}, b: {type: integer}"
+	fixedAndSmallA = "a: {type: integer, x-kubernetes-validations: [{rule: 'self == oldSelf && self < 2'}]}, b: {type: integer}"
+	byWebhook      = "spec.conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {url: 'https://example.com'}}}"
 )
 
 func TestWhatACandidateDoesToAStoredObject(t *testing.T) {
@@ -55,15 +57,18 @@ func TestWhatACandidateDoesToAStoredObject(t *testing.T) {
 		"the old storage version is pruned": {
 			today: []string{v1(false, aAndB), v2(true, aAndB)}, candidate: []string{v1(true, aAndB), v2(false, justA)}, want: "invalid; unknown-field spec.b", in: "example.com/v2",
 		},
-		"storage is tighter":        {today: []string{v1(true, aAndB)}, candidate: []string{v1(false, aAndB), v2(true, smallA)}, want: "invalid; schema spec.a", in: "example.com/v2"},
-		"storage is tighter today":  {today: []string{v1(false, aAndB), v2(true, smallA)}, candidate: []string{v1(false, aAndB), v2(true, smallA)}, want: "valid"},
-		"one fault in two versions": {today: []string{v1(true, aAndB)}, candidate: []string{v1(false, smallA), v2(true, smallA)}, want: "invalid; schema spec.a"},
-		"one loss in two versions":  {today: []string{v1(true, aAndB)}, candidate: []string{v1(false, justA), v2(true, justA)}, want: "invalid; unknown-field spec.b"},
-		"a webhook converts":        {today: []string{v1(true, aAndB)}, candidate: []string{v1(false, aAndB), v2(true, justA)}, changes: []string{byWebhook}, want: "valid"},
-		"the version goes":          {today: []string{v1(true, aAndB)}, candidate: []string{v2(true, aAndB)}, want: "invalid; version apiVersion", in: "example.com/v2"},
-		"and only it is tighter":    {today: []string{v1(true, aAndB)}, candidate: []string{inVersion("v1", false, false, smallA), v2(true, aAndB)}, want: "invalid; version apiVersion", in: "example.com/v2"},
-		"and the next is tighter":   {today: []string{v1(true, aAndB)}, candidate: []string{v2(true, smallA)}, want: "invalid; version apiVersion; schema spec.a", in: "example.com/v2"},
-		"and a webhook converts":    {today: []string{v1(true, aAndB)}, candidate: []string{v2(true, smallA)}, changes: []string{byWebhook}, want: "invalid; version apiVersion"},
+		"a new transition rule fails":  {today: []string{v1(true, aAndB)}, candidate: []string{v1(true, fixedAndSmallA)}, want: "invalid; cel-transition spec.a"},
+		"a new transition rule holds":  {today: []string{v1(true, aAndB)}, candidate: []string{v1(true, strings.Replace(fixedAndSmallA, "< 2", "< 3", 1))}, want: "valid"},
+		"an old transition rule fails": {today: []string{v1(true, fixedAndSmallA)}, candidate: []string{v1(true, fixedAndSmallA)}, want: "valid"},
+		"storage is tighter":           {today: []string{v1(true, aAndB)}, candidate: []string{v1(false, aAndB), v2(true, smallA)}, want: "invalid; schema spec.a", in: "example.com/v2"},
+		"storage is tighter today":     {today: []string{v1(false, aAndB), v2(true, smallA)}, candidate: []string{v1(false, aAndB), v2(true, smallA)}, want: "valid"},
+		"one fault in two versions":    {today: []string{v1(true, aAndB)}, candidate: []string{v1(false, smallA), v2(true, smallA)}, want: "invalid; schema spec.a"},
+		"one loss in two versions":     {today: []string{v1(true, aAndB)}, candidate: []string{v1(false, justA), v2(true, justA)}, want: "invalid; unknown-field spec.b"},
+		"a webhook converts":           {today: []string{v1(true, aAndB)}, candidate: []string{v1(false, aAndB), v2(true, justA)}, changes: []string{byWebhook}, want: "valid"},
+		"the version goes":             {today: []string{v1(true, aAndB)}, candidate: []string{v2(true, aAndB)}, want: "invalid; version apiVersion", in: "example.com/v2"},
+		"and only it is tighter":       {today: []string{v1(true, aAndB)}, candidate: []string{inVersion("v1", false, false, smallA), v2(true, aAndB)}, want: "invalid; version apiVersion", in: "example.com/v2"},
+		"and the next is tighter":      {today: []string{v1(true, aAndB)}, candidate: []string{v2(true, smallA)}, want: "invalid; version apiVersion; schema spec.a", in: "example.com/v2"},
+		"and a webhook converts":       {today: []string{v1(true, aAndB)}, candidate: []string{v2(true, smallA)}, changes: []string{byWebhook}, want: "invalid; version apiVersion"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			judge := judgeWith(t, New(catalogOf(t, versioned(t, nil, test.today...)), catalogOf(t, versioned(t, test.changes, test.candidate...))))

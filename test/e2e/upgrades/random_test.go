@@ -1,6 +1,6 @@
 //go:build e2e
 
-package e2e
+package upgrades
 
 import (
 	"fmt"
@@ -169,6 +169,8 @@ var schemaChanges = [][2]string{
 	{"spec", "required: [note]"}, {"", "required: [extra]"}, {"spec.ports.*", "required: [name, number]"},
 	{"spec", "x-kubernetes-validations: [{rule: '!has(self.size) || self.size % 2 == 0'}]"},
 	{"", "x-kubernetes-validations: [{rule: 'has(self.spec.note)'}]"},
+	{"spec.size", "x-kubernetes-validations: [{rule: 'self == oldSelf && self < 7'}]"},
+	{"spec.colour", "x-kubernetes-validations: [{rule: 'self == oldSelf'}]"},
 	{"spec.tuning", "x-kubernetes-embedded-resource: true"},
 	// Loosened
 	{"spec.size", "maximum: null"}, {"spec.colour", "enum: null"}, {"spec.note", "default: a"}, {"spec", "x-kubernetes-preserve-unknown-fields: true"},

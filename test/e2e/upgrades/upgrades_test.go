@@ -1,8 +1,9 @@
 //go:build e2e
 
-package e2e
+package upgrades
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sync/errgroup"
@@ -29,8 +31,8 @@ import (
 )
 
 var (
-	upgradeCount = flag.Int("upgrades.changes", 200, "CRD changes in the comparison of upgrades")
-	upgradeSeed  = flag.Uint64("upgrades.seed", 1, "seed of the comparison of upgrades")
+	changes = flag.Int("changes", 200, "how many CRD changes to compare")
+	seed    = flag.Uint64("seed", 1, "the seed of the changes")
 )
 
 // lightServer spares the work that grows with the number of CRDs.
@@ -49,44 +51,19 @@ type fate struct {
 // TestUpgradesGoAsPredicted gives each of many kinds one random change of its CRD. It
 // asks one audit about them all, and then makes the changes and rewrites the objects.
 func TestUpgradesGoAsPredicted(t *testing.T) {
+	binary, err := cluster.Fieldgate()
+	if err != nil {
+		t.Fatal(err)
+	}
 	c, ctx := cluster.New(t, cluster.Options{APIServerFlags: lightServer}), t.Context()
-	var upgrades []*upgrade
-	var candidates []string
-	for i := range *upgradeCount {
-		u := randomUpgrade(rand.New(rand.NewPCG(*upgradeSeed, uint64(i))), i)
-		upgrades, candidates = append(upgrades, u), append(candidates, string(gadgetJSON(t, u.crd(u.candidate))))
+	upgrades := make([]*upgrade, *changes)
+	for i := range upgrades {
+		upgrades[i] = randomUpgrade(rand.New(rand.NewPCG(*seed, uint64(i))), i)
 	}
-	forEach := func(work func(*upgrade) error) {
-		var group errgroup.Group
-		group.SetLimit(16)
-		for _, u := range upgrades {
-			group.Go(func() error {
-				if err := work(u); err != nil {
-					return fmt.Errorf("%s: %w", u, err)
-				}
-				return nil
-			})
-		}
-		must(t, group.Wait())
-	}
-	forEach(func(u *upgrade) error { return u.install(ctx, c) })
+	sideBySide(t, "installing", upgrades, func(u *upgrade) error { return u.install(ctx, c) })
+	results := predictions(t, c, binary, upgrades)
+	sideBySide(t, "upgrading", upgrades, func(u *upgrade) error { return u.carryOut(ctx, c) })
 
-	var report commandReport
-	planned := inTempFile(t, strings.Join(candidates, "\n"))
-	eventually(t, func() error {
-		// Discovery learns of new kinds a little later than they are served.
-		report = reportOf(t, "audit", "--kubeconfig", c.Kubeconfig, "--validator", "customresource", "--candidate", planned)
-		if got := len(report.Results); got < len(upgrades)*objectsOfAKind {
-			return fmt.Errorf("only %d results: %q", got, report.Notes)
-		}
-		return nil
-	})
-	forEach(func(u *upgrade) error { return u.carryOut(ctx, c) })
-
-	results := map[string]scan.Result{}
-	for _, result := range report.Results {
-		results[result.Name] = result
-	}
 	seen := map[string]int{}
 	count := func(outcome string, happened bool) {
 		if seen[outcome] += 0; happened {
@@ -95,14 +72,14 @@ func TestUpgradesGoAsPredicted(t *testing.T) {
 	}
 	for _, u := range upgrades {
 		verdict := results[u.name()]
-		if refused := verdict.Result == "invalid"; refused != (u.refusal != nil) {
+		if refused := verdict.Result == "invalid"; refused != (u.refusal != nil) || verdict.Result == "unchecked" {
 			t.Errorf("%s\nthe server said %v, and fieldgate %+v", u, u.refusal, verdict)
 		}
 		count("CRDs refused", u.refusal != nil)
 		count("CRDs accepted", u.refusal == nil)
 		for name, got := range u.fates {
 			if diff := cmp.Diff(got, u.predicted(results[name], u.objects[name], got)); diff != "" {
-				t.Errorf("%s\n%s: %v\nseen (-) and predicted (+):\n%s%+v", u, name, u.objects[name], diff, results[name])
+				t.Errorf("%s\n%s: %v\nseen (-) and predicted (+):\n%s%s", u, name, u.objects[name], diff, errorsOf(results[name]))
 			}
 			count("objects", true)
 			count("updates refused", got.UpdateRefused)
@@ -115,6 +92,59 @@ func TestUpgradesGoAsPredicted(t *testing.T) {
 	if slices.Contains(slices.Collect(maps.Values(seen)), 0) {
 		t.Errorf("not every outcome was seen: %v", seen)
 	}
+}
+
+func sideBySide(t *testing.T, phase string, upgrades []*upgrade, work func(*upgrade) error) {
+	var group errgroup.Group
+	group.SetLimit(16)
+	start := time.Now()
+	for _, u := range upgrades {
+		group.Go(func() error {
+			if err := work(u); err != nil {
+				return fmt.Errorf("%s: %w", u, err)
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	t.Logf("%s took %s", phase, time.Since(start).Round(time.Second))
+}
+
+// predictions has the results of one audit with all the candidates, by name.
+func predictions(t *testing.T, c *cluster.Cluster, binary string, upgrades []*upgrade) map[string]scan.Result {
+	var candidates []byte
+	for _, u := range upgrades {
+		crd, err := u.crd(u.candidate).MarshalJSON()
+		if err != nil {
+			t.Fatal(err)
+		}
+		candidates = append(candidates, crd...)
+	}
+	var report struct{ Results []scan.Result }
+	// Discovery learns of new kinds a little later than they are served.
+	err := cluster.Eventually(t.Context(), func(ctx context.Context) error {
+		audit := c.Command(ctx, binary, "audit", "--kubeconfig", c.Kubeconfig, "--validator", "customresource", "--candidate", "-", "-o", "json")
+		audit.Stdin, audit.Stderr = bytes.NewReader(candidates), t.Output()
+		printed, failure := audit.Output()
+		if err := json.Unmarshal(printed, &report); err != nil {
+			return errors.Join(failure, err)
+		}
+		objects := slices.DeleteFunc(slices.Clone(report.Results), func(r scan.Result) bool { return r.Kind != "Part" })
+		if len(objects) != len(upgrades)*objectsOfAKind {
+			return fmt.Errorf("only %d objects have a result", len(objects))
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	results := map[string]scan.Result{}
+	for _, result := range report.Results {
+		results[result.Name] = result
+	}
+	return results
 }
 
 // predicted reads a result as an operator would. Of a loss it can only be seen what an accepted update brings about.
@@ -133,13 +163,20 @@ func (u *upgrade) predicted(result scan.Result, object map[string]any, seen fate
 		case f.Rule == "customresource/version":
 			want.ApplyFails = want.ApplyFails || u.drops && f.Field != "apiVersion" && !u.applyEndsEarly[result.Name]
 		default:
-			want.CopyRefused = true
+			want.CopyRefused = want.CopyRefused || f.Rule != "customresource/cel-transition"
 			want.UpdateRefused = want.UpdateRefused || f.BlocksUpdates != nil && *f.BlocksUpdates
 		}
 	}
 	slices.Sort(want.Lost)
 	want.Lost = slices.Compact(want.Lost)
 	return want
+}
+
+func errorsOf(result scan.Result) (text string) {
+	for _, f := range result.Errors {
+		text += fmt.Sprintf("%s: %s: %s; blocks updates: %t\n", f.Rule, f.Field, f.Message, f.BlocksUpdates != nil && *f.BlocksUpdates)
+	}
+	return text
 }
 
 var subscript = regexp.MustCompile(`\[(\w+)]`)
