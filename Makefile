@@ -10,7 +10,7 @@ build: ## Build bin/fieldgate
 
 .PHONY: run
 run: build ## Show a denial, a warning and an audit finding, through Gatekeeper's framework, the Rego and the provider
-	bin/fieldgate check examples/tour.yaml examples/namespaces.yaml --crds examples/customresource/crd.yaml --policies policies; test $$? -eq 1
+	bin/fieldgate check examples/wishlist.yaml examples/tour.yaml examples/namespaces.yaml --crds examples/customresource/crd.yaml --policies policies; test $$? -eq 1
 
 .PHONY: test
 test: ## Run the unit tests, those of the Rego included

@@ -1,21 +1,5 @@
-# What `make run` checks, with the namespaces of namespaces.yaml.
+# What `make run` checks besides wishlist.yaml, with the namespaces of namespaces.yaml.
 #
-# Denied, as the namespace shop has opted in to deny.
-apiVersion: serving.knative.dev/v1
-kind: Service
-metadata: {name: wishlist, namespace: shop}
-spec:
-  template:
-    spec:
-      timeoutSeconds: 900
-      containers:
-        - image: registry.example.com/shop/wishlist:1.0
-          securityContext:
-            runAsNonRoot: true
-            allowPrivilegeEscalation: false
-            capabilities: {drop: [ALL]}
-            seccompProfile: {type: RuntimeDefault}
----
 # Admitted with warnings, as garden-shop has opted in to warn.
 apiVersion: core.gardener.cloud/v1beta1
 kind: Shoot

@@ -24,7 +24,7 @@ func (e Explanation) Text() string {
 	if e.Why != "" {
 		paragraphs = append(paragraphs, e.Why)
 	}
-	paragraphs = append(paragraphs, e.standing()+" Waive it with --set exempt="+e.ID+".")
+	paragraphs = append(paragraphs, e.standing()+" Turn it off with --set exempt="+e.ID+".")
 	if e.Refused != nil {
 		paragraphs = append(paragraphs, e.refusal()+" "+e.Refused.As+":", indent(e.Refused.YAML), indent("=> "+e.Refused.Finding))
 	}
