@@ -60,7 +60,10 @@ func (w world) questions(t *testing.T) []question {
 	for _, d := range w.set.Describe() {
 		for _, rule := range d.Rules {
 			for _, e := range slices.Concat(rule.Refuses, rule.Accepts) {
-				reviews = append(reviews, Must(example.Review(d, rule, e)))
+				review := Must(example.Review(d, rule, e))
+				// An example's related objects cannot travel in a request.
+				review.World = nil
+				reviews = append(reviews, review)
 			}
 		}
 	}
