@@ -7,10 +7,10 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      # Deprecated fields of a Shoot must be read to be judged.
-      - path: validators/shoot/
+      # Deprecated fields of Gardener's objects must be read to be judged.
+      - path: validators/shoot/|validators/internal/landscape/|test/oracle/admission/
         linters: [staticcheck]
-        text: "SA1019: .*gardener/pkg/apis/core/v1beta1"
+        text: "SA1019: .*(gardener/pkg/apis/core|cloudprofile)"
 formatters:
   enable: [gofmt]
 issues:
