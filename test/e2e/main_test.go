@@ -36,8 +36,12 @@ tls:
   caOverlap: 8s
 `
 
-// mayIgnoreNamespaces lets the tests' namespaces carry admission.gatekeeper.sh/ignore.
-const mayIgnoreNamespaces = `controllerManager: {exemptNamespacePrefixes: [ns]}`
+// sharedGatekeeperValues let the tests' namespaces carry admission.gatekeeper.sh/ignore. They
+// also spare the machine a listing of every kind each few seconds; other clusters do that.
+const sharedGatekeeperValues = `
+controllerManager: {exemptNamespacePrefixes: [ns]}
+auditMatchKindOnly: true
+`
 
 func TestMain(m *testing.M) {
 	if err := runWithCluster(m); err != nil {
@@ -52,7 +56,7 @@ func runWithCluster(m *testing.M) (err error) {
 	if _, err := cluster.Fieldgate(); err != nil {
 		return err
 	}
-	if shared, err = cluster.Start(ctx, cluster.Options{Gatekeeper: true, GatekeeperValues: mayIgnoreNamespaces}); err != nil {
+	if shared, err = cluster.Start(ctx, cluster.Options{Gatekeeper: true, GatekeeperValues: sharedGatekeeperValues}); err != nil {
 		return err
 	}
 	defer shared.Stop()
