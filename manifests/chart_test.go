@@ -265,7 +265,7 @@ validators: {shoot: {deny: {parameters: {waivers: [{rule: shoot/dns, reason: c}]
 	} {
 		equal(t, constraints.get(t, name, "spec", "parameters", "waivers"), want)
 	}
-	for values, want := range map[string]string{"waivers: [{rule: a/b}]": "reason", "waivers: [{rule: a/b, reason: r, nmae: x}]": "nmae"} {
+	for values, want := range map[string]string{"waivers: [{rule: a/b}]": "reason", "waivers: [{rule: a/b, reason: r, naming: x}]": "naming"} {
 		if _, err := helm(t, values, "template", "release"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", values, err)
 		}

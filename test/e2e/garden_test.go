@@ -40,6 +40,13 @@ func TestAGardenIsJudgedFromAnotherCluster(t *testing.T) {
 	})
 	garden, values := shared, fmt.Sprintf(gardenValues, shared.Gatekeeper.Port, workloads.URL)
 	looseCRD(t, "core.gardener.cloud/v1beta1", "Shoot", "shoots")
+	gardenKind(t, "CloudProfile", "cloudprofiles")
+	gardenKind(t, "Project", "projects")
+	project := namespace(t, "deny")
+	apply(t, gardenProfile+"---\n{apiVersion: core.gardener.cloud/v1beta1, kind: Project, metadata: {name: shop}, spec: {namespace: "+project+"}}")
+	valid := fromYAML(t, gardenShoot)
+	const elsewhere, notOffered = "{metadata: {name: %s}, spec: {provider: {type: gcp}}}", "shoot/offered-provider: spec.provider.type"
+	stored := admitted(t, create(t, project, changed(t, valid, fmt.Sprintf(elsewhere, "old"))))
 	install := func(flags ...string) error {
 		_, err := garden.Helm(ctx, values, append([]string{"install", "fieldgate", chart, "-n", cluster.Namespace, "--values=-"}, flags...)...)
 		return err
@@ -55,14 +62,12 @@ func TestAGardenIsJudgedFromAnotherCluster(t *testing.T) {
 	}
 	must(t, workloads.Upgrade(ctx, values+"remote: {part: workloads}"))
 
-	valid := fromFile(t, "examples/shoot/valid.yaml")
-	invalid, denying := changed(t, valid, `{metadata: {name: other}, spec: {region: ""}}`), namespace(t, "deny")
 	doctor := []string{"doctor", "--host-kubeconfig=" + host.Kubeconfig}
 	commandSays(t, doctor, 0, `^ok +gatekeeper +2 running pods`, `^ok +constraints +every Gatekeeper pod`, `^ok +dry-run `, `^ok +status-writes +fieldgate-status routes`)
 	doctorSays(t, 2, `^unchecked +gatekeeper .*\n +fix: .*--host-kubeconfig`)
-	denied(t, create(t, denying, invalid), "shoot/region: spec.region")
-	admitted(t, create(t, denying, valid))
-	audited(t, "shoot", admitted(t, create(t, namespace(t, ""), invalid)), "shoot/region: spec.region")
+	denied(t, create(t, project, changed(t, valid, fmt.Sprintf(elsewhere, "new"))), notOffered)
+	admitted(t, create(t, project, valid))
+	audited(t, "shoot", stored, notOffered)
 
 	workloads.Kill()
 	commandSays(t, doctor, 1, `^fault +dry-run .*`+noVerdict)

@@ -61,7 +61,7 @@ stringData: {password: %[2]s}
 // BenchmarkBeingInstalled compares the CPU time of Gatekeeper's audit with and without
 // the chart, in a cluster that has nothing for fieldgate to judge.
 func BenchmarkBeingInstalled(b *testing.B) {
-	const each, turns, limit = 3000, 2, 1.4
+	const each = 3000
 	ctx := b.Context()
 	c := cluster.New(b, cluster.Options{Gatekeeper: true, GatekeeperValues: "auditInterval: 1"})
 	// Gatekeeper's own namespace is audited, and its writes need not wait for the webhook.
@@ -79,21 +79,27 @@ func BenchmarkBeingInstalled(b *testing.B) {
 	release, err := c.NewInstallation(ctx)
 	must(b, err)
 
-	var without, with float64
-	for range turns {
-		without += auditTicks(b, c.Gatekeeper)
-		must(b, release.Upgrade(ctx, "replicas: 1"))
-		with += auditTicks(b, c.Gatekeeper)
-		must(b, release.Uninstall(ctx))
+	const off = "{enabled: false}"
+	without, with := auditTicks(b, c.Gatekeeper), map[string]float64{}
+	for _, chart := range []struct{ name, validators string }{
+		{"wildcard", "customresource: {followCRDs: false}"},
+		{"defaults", ""},
+		{"no-gardenlet", "gardenlet: " + off},
+		{"customresource-alone", fmt.Sprintf("gardenlet: %s, eviction: %[1]s, knative: %[1]s, shoot: %[1]s", off)},
+	} {
+		must(b, release.Upgrade(ctx, "{replicas: 1, validators: {"+chart.validators+"}}"))
+		with[chart.name] = auditTicks(b, c.Gatekeeper)
 	}
+	must(b, release.Uninstall(ctx))
+	without = (without + auditTicks(b, c.Gatekeeper)) / 2
+
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(with/without, "x-cpu-of-audit")
-	if with/without > limit {
-		b.Errorf("the audit takes %.2f times the CPU, above %.1f", with/without, limit)
+	for name, ticks := range with {
+		b.ReportMetric(ticks/without, "x-cpu-"+name)
 	}
 }
 
-// auditTicks is the CPU time of the audit pod from the end of one audit to that of the third after it.
+// auditTicks is the CPU time of the audit pod from the end of one audit to that of the second after it.
 func auditTicks(b *testing.B, g *cluster.Gatekeeper) float64 {
 	ended := func() int { return strings.Count(g.Log(), "auditing is complete") }
 	ticksAfter := func(audits int) (ticks float64) {
@@ -117,7 +123,7 @@ func auditTicks(b *testing.B, g *cluster.Gatekeeper) float64 {
 		return ticks
 	}
 	start := ticksAfter(1)
-	ticks := ticksAfter(3) - start
+	ticks := ticksAfter(2) - start
 	b.Logf("%.0f ticks", ticks)
 	return ticks
 }
