@@ -138,8 +138,8 @@ func TestTheActionsStepsAndTheHook(t *testing.T) {
 		log, summary string
 	}{
 		{map[string]string{"sarif-file": "out.sarif"}, 1, "::error file=bad/invalid.yaml,line=", "### Errors"},
-		{map[string]string{"paths": odd + "\ncrd.yaml\n"}, 0, "1 valid, 0 invalid", "1 valid"},
-		{map[string]string{"args": "--profile upstream\n--exclude bad/*\n"}, 0, "1 valid, 0 invalid", "1 valid"},
+		{map[string]string{"paths": odd + "\ncrd.yaml\n"}, 0, "2 valid, 0 invalid", "2 valid"},
+		{map[string]string{"args": "--profile upstream\n--exclude bad/*\n"}, 0, "2 valid, 0 invalid", "2 valid"},
 		{map[string]string{"args": "--no-such-flag"}, 2, "unknown flag", ""},
 	} {
 		log, summary, status := runAction(t, workspace, temporary, test.with)
