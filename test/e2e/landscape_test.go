@@ -70,19 +70,25 @@ func TestShootsInALandscapeThatChanges(t *testing.T) {
 	stored := storedShoot(t, create(t, denying, shoot))
 	auditedClean(t, "shoot", stored)
 
-	audit := func(status int, candidate string, texts ...string) {
+	audit := func(status int, flags []string, texts ...string) {
 		t.Helper()
-		stdout, stderr, got := fieldgate(t, "audit", "--validator", "shoot", "--fail-on", "new", "--candidate", inTempFile(t, candidate))
+		stdout, stderr, got := fieldgate(t, append([]string{"audit", "--validator", "shoot", "--fail-on", "new"}, flags...)...)
 		if err := mentions([]string{stdout + stderr}, texts); err != nil || got != status {
-			t.Errorf("want status %d, got %d: %v\n%s%s", status, got, err, stdout, stderr)
+			t.Errorf("%v: want status %d, got %d: %v\n%s%s", flags, status, got, err, stdout, stderr)
 		}
 	}
+	candidate := func(profile string, flags ...string) []string {
+		return append(flags, "--candidate", inTempFile(t, profile))
+	}
 	expired := strings.Replace(gardenProfile, "1.35.4}", `1.35.4, expirationDate: "2026-01-31T00:00:00Z"}`, 1)
-	audit(0, expired, "shoot/forced-update: ", "forces it to 1.36.1", "Gardener would accept the candidate CloudProfile local")
-	audit(1, strings.Replace(gardenProfile, ", {version: 1.35.4}", "", 1), "shoot/cloudprofile-in-use: spec: takes away what Shoots use: "+denying+"/orchard")
-	audit(0, strings.Replace(gardenProfile, "{version: 1.36.1}, ", "", 1), "Gardener would accept the candidate CloudProfile local")
+	audit(0, candidate(expired), "shoot/forced-update: ", "forces it to 1.36.1", "Gardener would accept the candidate CloudProfile local")
+	audit(1, candidate(strings.Replace(gardenProfile, ", {version: 1.35.4}", "", 1)), "shoot/cloudprofile-in-use: spec: takes away what Shoots use: "+denying+"/orchard")
+	withoutUnused := strings.Replace(gardenProfile, "{version: 1.36.1}, ", "", 1)
+	audit(0, candidate(withoutUnused), "Gardener would accept the candidate CloudProfile local")
+	audit(0, candidate(withoutUnused, "-n", denying), "Gardener refuses this update if a Shoot has Kubernetes 1.36.1")
 
 	apply(t, expired)
+	audit(0, []string{"-n", denying}, "shoot/forced-update: ", "forces it to 1.36.1")
 	audited(t, "shoot", stored, "shoot/forced-update: spec.kubernetes.version: Kubernetes 1.35.4 expired on 2026-01-31", "forces it to 1.36.1")
 	eventually(t, func() error { return isDenied(probe("{}"), "shoot/offered-kubernetes-version: ", "use 1.36.1") })
 
