@@ -140,6 +140,7 @@ func (c *check) specChanges() {
 	if c.workerless() != isWorkerless(c.old) && c.stopsAt(ruleWorkerlessChange) {
 		return
 	}
+	c.poolVersionChanges()
 	c.providerChanges()
 	c.selfHostingChanges()
 	c.networkingChanges()

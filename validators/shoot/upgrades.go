@@ -122,6 +122,10 @@ func (c *check) versionChanges() {
 		c.Invalid(ruleVersion, at, wantVersion)
 	}
 	c.versionStep(at, next, previous, true)
+}
+
+func (c *check) poolVersionChanges() {
+	next, previous := c.versionOf(c.shoot.Spec.Kubernetes.Version), c.versionOf(c.old.Spec.Kubernetes.Version)
 	oldPools := poolsByName(c.old.Spec.Provider.Workers)
 	for i := range c.pools() {
 		pool, at := &c.pools()[i], c.poolAt(i).Child("kubernetes", "version")
