@@ -51,3 +51,26 @@ waivers:
 		t.Error("a wildcard, which would include Secrets, is accepted")
 	}
 }
+
+func TestARemoteCronJobAuditsTheJudgedCluster(t *testing.T) {
+	part := func(name string) byName {
+		text, err := helm(t, "publish: {enabled: true}", "template", "release", "--set=remote.part="+name)
+		must(t, err)
+		return parse(t, text)
+	}
+	judged, host := part("policies"), part("workloads")
+	for name, isInHost := range map[string]bool{
+		"CronJob/fieldgate-audit": true, "ConfigMap/fieldgate-audit": true,
+		"ClusterRole/fieldgate-audit": false, "ClusterRoleBinding/fieldgate-audit": false, "ClusterRole/fieldgate-reports-view": false,
+	} {
+		if (host[name] != nil) != isInHost || (judged[name] != nil) == isInHost {
+			t.Errorf("%s is in the wrong cluster", name)
+		}
+	}
+	job := host.get(t, "CronJob/fieldgate-audit", "spec")
+	for _, want := range []string{"--kubeconfig=/etc/fieldgate/remote/kubeconfig", "mountPath:/etc/fieldgate/remote ", "secretName:fieldgate-audit-kubeconfig"} {
+		if !strings.Contains(job, want) {
+			t.Errorf("no %q in %s", want, job)
+		}
+	}
+}

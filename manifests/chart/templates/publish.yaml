@@ -1,6 +1,11 @@
 {{- if (.Values.publish).enabled }}
 {{- $publish := .Values.publish }}
+apiVersion: v1
+kind: ServiceAccount
+{{ include "fieldgate.metadata" (list $ "fieldgate-audit") }}
 
+{{- if include "fieldgate.hasWorkloads" . }}
+{{- $isRemote := include "fieldgate.isRemote" . }}
 {{- $set := pick .Values.parameters "profile" "exempt" "unknownFields" }}
 {{- $config := dict "version" 1 "set" $set "knativeNamespace" .Values.validators.knative.namespace }}
 {{- $config = mergeOverwrite (deepCopy $config) (omit ($publish.config | default dict) "waivers" | deepCopy) }}
@@ -9,14 +14,7 @@
   {{- $waivers = concat $waivers (. | default list) }}
 {{- end }}
 {{- $_ := set $config "waivers" $waivers }}
-
-{{- /* A wildcard for every group would include Secrets. */}}
-{{- $groups := concat .Values.validators.customresource.groups ($publish.groups | default list) }}
-{{- if dig "installedGroups" true $publish }}
-  {{- range (lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" "").items }}
-    {{- $groups = append $groups .spec.group }}
-  {{- end }}
-{{- end }}
+---
 apiVersion: v1
 kind: ConfigMap
 {{ include "fieldgate.metadata" (list $ "fieldgate-audit") }}
@@ -47,7 +45,14 @@ spec:
           containers:
             - name: audit
               {{- include "fieldgate.container" $ | nindent 14 }}
-              args: [audit, --publish, --exit-zero, --config=/etc/fieldgate/audit/config.yaml]
+              args:
+                - audit
+                - --publish
+                - --exit-zero
+                - --config=/etc/fieldgate/audit/config.yaml
+                {{- if $isRemote }}
+                - --kubeconfig=/etc/fieldgate/remote/kubeconfig
+                {{- end }}
               env:
                 - {name: TMPDIR, value: /var/spool/fieldgate}
                 {{- if (($publish.resources).limits).memory }}
@@ -58,13 +63,25 @@ spec:
               volumeMounts:
                 - {name: config, mountPath: /etc/fieldgate/audit, readOnly: true}
                 - {name: spool, mountPath: /var/spool/fieldgate}
+                {{- if $isRemote }}
+                - {name: remote, mountPath: /etc/fieldgate/remote, readOnly: true}
+                {{- end }}
           volumes:
             - {name: config, configMap: {name: fieldgate-audit}}
             - {name: spool, emptyDir: {}}
----
-apiVersion: v1
-kind: ServiceAccount
-{{ include "fieldgate.metadata" (list $ "fieldgate-audit") }}
+            {{- if $isRemote }}
+            - {name: remote, secret: {secretName: {{ .Values.remote.auditKubeconfig | default "fieldgate-audit-kubeconfig" | quote }}}}
+            {{- end }}
+{{- end }}
+
+{{- if include "fieldgate.hasPolicies" . }}
+{{- /* A wildcard for every group would include Secrets. */}}
+{{- $groups := concat .Values.validators.customresource.groups ($publish.groups | default list) }}
+{{- if dig "installedGroups" true $publish }}
+  {{- range (lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" "").items }}
+    {{- $groups = append $groups .spec.group }}
+  {{- end }}
+{{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -106,5 +123,6 @@ rules:
   - apiGroups: [openreports.io]
     resources: [reports]
     verbs: [get, list, watch]
+{{- end }}
 {{- end }}
 {{- end }}
