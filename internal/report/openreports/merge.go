@@ -24,6 +24,9 @@ func (p *Publisher) merge(namespace string, stored []api.Report) (merged map[str
 			switch result, found := merged[idOf(&old)]; {
 			case found:
 				result.Timestamp = old.Timestamp
+				if !isPartial(&old) {
+					delete(result.Properties, partialProperty)
+				}
 				merged[idOf(&old)] = result
 			case !p.disproves(&old, namespace):
 				merged[idOf(&old)] = old
@@ -44,6 +47,10 @@ func (p *Publisher) disproves(old *api.ReportResult, namespace string) bool {
 	looked := seen || p.coverage.SawAll(coverage.Place{Kind: about.kind, Namespace: namespace})
 	if old.Result == statusError {
 		return looked
+	}
+	if p.coverage.Partial[old.Category] && !isPartial(old) {
+		// It may rest on what this run could not read.
+		return false
 	}
 	return looked && verdict != validators.Unchecked && slices.Contains(p.coverage.Asked[about.kind], old.Category)
 }

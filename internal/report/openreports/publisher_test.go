@@ -144,6 +144,7 @@ func TestAResultGoesOnlyIfTheRunLookedForIt(t *testing.T) {
 		"API is down":              {audit{narrow: func(c *coverage.Coverage) { clear(c.Served); clear(c.Asked); c.Unreachable[loaves.Group] = true }}, []string{rye, wheat}},
 		"kind not chosen":          {audit{narrow: func(c *coverage.Coverage) { clear(c.Asked) }}, []string{rye, wheat}},
 		"other validator":          {audit{narrow: func(c *coverage.Coverage) { c.Asked[loaves] = []string{"mill"} }}, []string{rye, wheat}},
+		"validator lacks objects":  {audit{narrow: func(c *coverage.Coverage) { c.Partial["oven"] = true }}, []string{rye, wheat}},
 		"listing failed":           {audit{narrow: func(c *coverage.Coverage) { c.Unlisted[coverage.Place{Kind: loaves}] = true }}, []string{rye, wheat}},
 		"listing failed elsewhere": {audit{narrow: func(c *coverage.Coverage) { c.Unlisted[coverage.Place{Kind: loaves, Namespace: "mill"}] = true }}, nil},
 		"selector":                 {audit{narrow: func(c *coverage.Coverage) { c.Selective = true }, results: []scan.Result{loaf("rye")}}, []string{wheat}},
@@ -159,6 +160,35 @@ func TestAResultGoesOnlyIfTheRunLookedForIt(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestARunThatLacksRelatedObjectsMendsOnlyWhatSuchRunsFound(t *testing.T) {
+	s, lacking := &shop{T: t}, func(c *coverage.Coverage) { c.Partial["oven"] = true }
+	s.finds(loaf("rye", "a"))
+	if touched := s.publish(audit{narrow: lacking, results: []scan.Result{loaf("rye", "a")}}); touched != nil {
+		t.Errorf("the same finding rewrote %q", touched)
+	}
+	s.publish(audit{narrow: lacking, results: []scan.Result{loaf("rye", "a"), loaf("wheat", "a")}})
+	if rye, wheat := s.reports[0].Results[0], s.reports[0].Results[1]; isPartial(&rye) || !isPartial(&wheat) {
+		t.Errorf("got %+v and %+v", rye, wheat)
+	}
+	s.publish(audit{narrow: lacking})
+	s.want("fail rye a: too heavy")
+}
+
+func TestAResultSaysThatItsObjectHasMoreFindings(t *testing.T) {
+	s, rye := &shop{T: t}, loaf("rye", "a")
+	rye.Truncated = true
+	if s.finds(rye); s.reports[0].Results[0].Properties["truncated"] != "true" {
+		t.Errorf("got %+v", s.reports[0].Results)
+	}
+}
+
+func TestGapsThatNameNothingAreToldApart(t *testing.T) {
+	s := &shop{T: t}
+	gaps := []scan.Result{{Result: validators.Unchecked, Reason: "no Bun"}, {Result: validators.Unchecked, Reason: "no Roll"}}
+	s.publish(audit{results: gaps, narrow: func(c *coverage.Coverage) { c.Namespaces = []string{"shop"} }})
+	s.want("error  no Bun", "error  no Roll")
 }
 
 func TestAGapOfTheRunIsToldInEachChosenNamespace(t *testing.T) {

@@ -35,6 +35,8 @@ const (
 	idProperty = "resultID"
 	// candidateProperty marks a result about a file of the planned change, not about a stored object.
 	candidateProperty = "candidate"
+	// partialProperty marks a result that only runs have found which lacked some of what its validator judges by.
+	partialProperty = "partial"
 	// uncheckedPolicy stands in for the rule of what could not be checked.
 	uncheckedPolicy = "unchecked"
 	maxTextBytes    = 2000
@@ -56,6 +58,8 @@ func objectOf(result *api.ReportResult) object {
 
 func idOf(result *api.ReportResult) string { return result.Properties[idProperty] }
 
+func isPartial(result *api.ReportResult) bool { return result.Properties[partialProperty] != "" }
+
 // resultsOf gives one result for each finding, and one if the object could not be checked.
 func (p *Publisher) resultsOf(r *scan.Result) (results []api.ReportResult) {
 	var subjects []corev1.ObjectReference
@@ -69,8 +73,12 @@ func (p *Publisher) resultsOf(r *scan.Result) (results []api.ReportResult) {
 		// Users store IDs, so what is hashed must not change.
 		sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{p.name, r.GroupKind().String(), r.Namespace, r.Name, fingerprint, string(status)}))
 		result.Properties[idProperty] = fmt.Sprintf("%x", sum[:16])
-		if r.File != "" && subjects != nil {
-			result.Properties[candidateProperty] = "true"
+		for property, holds := range map[string]bool{
+			candidateProperty: r.File != "" && subjects != nil, partialProperty: p.coverage.Partial[result.Category], "truncated": r.Truncated,
+		} {
+			if holds {
+				result.Properties[property] = "true"
+			}
 		}
 		results = append(results, result)
 	}
@@ -79,7 +87,7 @@ func (p *Publisher) resultsOf(r *scan.Result) (results []api.ReportResult) {
 		if subjects == nil && r.Name != "" {
 			reason = r.Kind + " " + r.Name + ": " + reason
 		}
-		add(statusError, r.APIVersion+r.File, api.ReportResult{Policy: uncheckedPolicy, Category: uncheckedPolicy, Description: shown(reason), Properties: map[string]string{}})
+		add(statusError, cmp.Or(r.APIVersion+r.File, reason), api.ReportResult{Policy: uncheckedPolicy, Category: uncheckedPolicy, Description: shown(reason), Properties: map[string]string{}})
 	}
 	for status, findings := range map[api.Result][]scan.Finding{statusFail: r.Errors, statusWarn: r.Warnings, statusSkip: r.Waived} {
 		for _, f := range findings {

@@ -140,8 +140,11 @@ func (r *run) readRelated(ctx context.Context, served, inScope []cluster.Resourc
 		EachCRD:    func(o cluster.Object) error { return r.seeCRD(ctx, o) },
 		Namespaces: r.Coverage.Namespaces, NamespaceRights: r.tenant != nil,
 	})
+	for _, d := range r.World.Set().Describe() {
+		r.Coverage.Partial[d.Name] = slices.ContainsFunc(d.Needs, func(need *validators.Need) bool { return slices.Contains(r.filled.Unread, need) })
+	}
 	if r.judgesCRDs() {
-		r.cover(cluster.CRDs, []string{crdValidator})
+		r.cover(cluster.CRDs, crdValidator)
 	}
 	for _, fault := range append(faults, r.filled.Faults...) {
 		if err := r.addRunGap(scan.Unchecked(fault.Document, fault.Err)); err != nil {
@@ -157,16 +160,9 @@ func (r *run) addRunGap(gap scan.Result) error {
 	return r.results.AddGap(gap)
 }
 
-// cover records the validators that judge a kind, but for those that lack what they judge by.
-func (r *run) cover(kind cluster.Resource, asked []string) {
-	names := r.Coverage.Asked[kind.GroupKind()]
-	for _, d := range r.World.Set().Describe() {
-		lacksSome := slices.ContainsFunc(d.Needs, func(need *validators.Need) bool { return slices.Contains(r.filled.Unread, need) })
-		if slices.Contains(asked, d.Name) && !lacksSome {
-			names = append(names, d.Name)
-		}
-	}
-	r.Coverage.Asked[kind.GroupKind()] = names
+// cover records the validators that judge a kind.
+func (r *run) cover(kind cluster.Resource, asked ...string) {
+	r.Coverage.Asked[kind.GroupKind()] = append(r.Coverage.Asked[kind.GroupKind()], asked...)
 }
 
 const crdValidator = "customresource"

@@ -18,7 +18,7 @@ import (
 const maxListedApart = 10
 
 func (r *run) auditKind(ctx context.Context, kind cluster.Resource, caption string) error {
-	r.cover(kind, r.World.Set().Claimants(kind.GroupVersionKind, r.Validator))
+	r.cover(kind, r.World.Set().Claimants(kind.GroupVersionKind, r.Validator)...)
 	namespaces := r.Coverage.Namespaces
 	if r.Coverage.IsWholeCluster() || len(namespaces) > maxListedApart && !r.client.Forbids(ctx, kind) {
 		namespaces = []string{""}

@@ -21,8 +21,10 @@ type Coverage struct {
 	// Served are the cluster's kinds, but for those of the Unreachable groups.
 	Served      map[schema.GroupKind]bool
 	Unreachable map[string]bool
-	// Asked has, for each kind, the validators that judged it and lacked nothing to do so.
+	// Asked has, for each kind, the validators that judged it.
 	Asked map[schema.GroupKind][]string
+	// Partial validators lacked some of what they judge by.
+	Partial map[string]bool
 	// Unlisted says where a listing failed. The namespace "" stands for all.
 	Unlisted map[Place]bool
 	// Skipped counts, by namespace, the objects that no validator judged.
@@ -42,7 +44,7 @@ type Place struct {
 func New() *Coverage {
 	return &Coverage{
 		Served: map[schema.GroupKind]bool{}, Unreachable: map[string]bool{},
-		Asked: map[schema.GroupKind][]string{}, Unlisted: map[Place]bool{},
+		Asked: map[schema.GroupKind][]string{}, Partial: map[string]bool{}, Unlisted: map[Place]bool{},
 		Skipped: map[string]map[schema.GroupVersionKind]int{}, runGaps: map[string]bool{},
 	}
 }

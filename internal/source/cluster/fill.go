@@ -44,7 +44,7 @@ type Filling struct {
 // Filled says what Fill could not read as it is.
 type Filled struct {
 	Faults []world.Fault
-	// Unread are the needs of which a fault has left some objects out.
+	// Unread are the needs whose objects were not all read, for a fault or for lack of rights.
 	Unread []*validators.Need
 	// Published kinds have their schema from the OpenAPI. Of the Unpublished it says nothing.
 	Published, Unpublished []schema.GroupKind
@@ -103,6 +103,7 @@ func (c *Client) Fill(ctx context.Context, w *world.World, served, judged []Reso
 		case filling.NamespaceRights && want.resource == CRDs && want.need.DefinesKinds:
 			kinds := slices.DeleteFunc(slices.Clone(judged), func(kind Resource) bool { return filling.drops(w, want.need, kind.GroupKind().String()) })
 			objects = c.publishedCRDs(ctx, kinds, &filled)
+			filled.Unread = append(filled.Unread, want.need)
 		case filling.NamespaceRights && want.optional && served[at].Namespaced:
 			objects = c.relatedIn(ctx, want, filling.Namespaces)
 		}
@@ -126,7 +127,7 @@ func (f Filling) put(w *world.World, want wanted, objects iter.Seq2[Object, erro
 			err = f.EachCRD(o)
 		}
 		if err != nil {
-			filled.Faults, filled.Unread, complete = append(filled.Faults, want.fault(o, err)), append(filled.Unread, want.need), false
+			filled.Faults, complete = append(filled.Faults, want.fault(o, err)), false
 			continue
 		}
 		entry, err := store.Put(o.Namespace, o.Name, o.JSON)
@@ -139,6 +140,8 @@ func (f Filling) put(w *world.World, want wanted, objects iter.Seq2[Object, erro
 	}
 	if complete {
 		store.Complete(want.namespace)
+	} else {
+		filled.Unread = append(filled.Unread, want.need)
 	}
 }
 
