@@ -110,7 +110,7 @@ func TestAuditWithNamespaceRightsOnly(t *testing.T) {
 		return nil
 	}
 	c.run(t, "audit -n a -o json").wantVerdicts(t, 1, "good-a valid", "bad-a invalid spec.grams")
-	c.run(t, "audit -n a").wantText(t, 1, "schemas come from the cluster's OpenAPI", "no schema for them: Sack.mill.example",
+	c.run(t, "audit -n a").wantText(t, 1, "; 2 kinds not seen", "schemas come from the cluster's OpenAPI", "no schema for them: Sack.mill.example",
 		"you may not list them (1 of 3 kinds): Service.serving.knative.dev")
 	c.run(t, "audit -n a,b").wantText(t, 2, "none of the judged kinds in the namespace b", "Loaf.bakery.example (in b)")
 	c.run(t, "audit -n a --kind Service").wantText(t, 2, "cannot list this kind")
@@ -185,4 +185,21 @@ func TestEveryTeamsReportHasTheGapsThatConcernIt(t *testing.T) {
 	if got := reportsIn(t, folder); got["d.json"] != "[config-features unchecked] 0" || got["knative-serving.json"] != "" {
 		t.Errorf("got %q", got)
 	}
+}
+
+func TestPublishingKeepsWhatRestsOnObjectsThatMayNotBeListed(t *testing.T) {
+	c := street(t)
+	c.serve(t, "core.gardener.cloud/v1beta1", "Shoot", "shoots")
+	c.serve(t, "core.gardener.cloud/v1beta1", "CloudProfile", "cloudprofiles")
+	c.serve(t, "openreports.io/v1alpha1", "ClusterReport", "clusterreports")
+	c.serve(t, "openreports.io/v1alpha1", "Report", "reports", `
+apiVersion: openreports.io/v1alpha1
+kind: Report
+metadata: {name: fieldgate, namespace: d, resourceVersion: "1"}
+results:
+- {policy: shoot/offered-region, category: shoot, result: fail, properties: {resultID: x},
+   resources: [{apiVersion: core.gardener.cloud/v1beta1, kind: Shoot, namespace: d, name: web}]}`)
+	c.run(t, "audit --publish -n d --kind Shoot").wantText(t, 0, "1 deleted")
+	c.refuse = refusing("/cloudprofiles", http.StatusForbidden)
+	c.run(t, "audit --publish -n d --kind Shoot").wantText(t, 0, "0 deleted", "did not check them: 1")
 }

@@ -23,6 +23,7 @@ type pageData struct {
 	FindingsOnly bool     `json:"findingsOnly"`
 	Policies     bool     `json:"policies"`
 	Cut          int      `json:"cut"`
+	UnseenKinds  int      `json:"unseenKinds"`
 	// These count the objects that got a verdict, most of which are not in Objects.
 	CheckedByNamespace map[string]int `json:"checkedByNamespace"`
 	CheckedByKind      map[string]int `json:"checkedByKind"`
@@ -125,7 +126,7 @@ func pageRuleOf(e entry, options Options) (rule pageRule) {
 }
 
 func (d *pageData) finish(totals *scan.Totals) {
-	d.Remarks, d.Cut = remarks(totals), totals.Cut
+	d.Remarks, d.Cut, d.UnseenKinds = remarks(totals), totals.Cut, totals.UnseenKinds
 	for _, kind := range totals.Plan.Kinds() {
 		plan := pageKindPlan{Kind: shown(kind.Kind), Title: planTitle(kind), Standing: planStanding(kind), Migrations: migrationLines(kind)}
 		for _, change := range kind.Fields {

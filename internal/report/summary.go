@@ -22,6 +22,9 @@ func headline(t *scan.Totals, options Options) string {
 	if !options.FindingsOnly {
 		line = fmt.Sprintf("%d valid, %s, %d skipped", s.Valid, line, s.Skipped)
 	}
+	if t.UnseenKinds > 0 {
+		line += "; " + plural(t.UnseenKinds, "kind") + " not seen"
+	}
 	if t.NewlyValid > 0 {
 		line += fmt.Sprintf("; %d fixed by the change", t.NewlyValid)
 	}

@@ -89,7 +89,7 @@ func (t *textFormat) Finish(totals *scan.Totals) error {
 	switch {
 	case totals.Summary.Invalid+totals.Summary.Unchecked+totals.Violations > 0:
 		colour = red
-	case totals.Summary.Valid == 0:
+	case totals.Summary.Valid == 0, totals.UnseenKinds > 0:
 		colour = yellow
 	}
 	fmt.Fprintln(t.out, t.paint(colour, headline(totals, t.Options)))

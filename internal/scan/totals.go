@@ -28,6 +28,8 @@ type Totals struct {
 	NewlyInvalid int  `json:"newlyInvalid,omitempty"`
 	NewlyValid   int  `json:"newlyValid,omitempty"`
 	Plan         Plan `json:"plan,omitzero"`
+	// UnseenKinds counts those that a user with namespace rights may not list, or has no schema for.
+	UnseenKinds int `json:"unseenKinds,omitempty"`
 	// Truncated counts the results that lack some of their findings.
 	Truncated int `json:"truncated,omitempty"`
 	// Cut counts the violations that Gatekeeper found and did not keep.

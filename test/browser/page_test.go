@@ -48,6 +48,19 @@ func TestItOpensOnErrorsAndSaysWhatWasChecked(t *testing.T) {
 	r.sees("#by-rule tbody tr:first-child button", "bakery/crust")
 }
 
+func TestManyKindsLeaveTheFindingsOnTheFirstScreen(t *testing.T) {
+	var results []scan.Result
+	for i := range 100 {
+		results = append(results, loaf("shop", "big", tooLarge))
+		results[i].Kind = fmt.Sprint("Loaf", i)
+	}
+	r := open(t, desktop, pageOf(t, report.Options{}, results...), "")
+	r.finds(fmt.Sprint(`$("#rows tr").getBoundingClientRect().bottom < `, desktop.height), "true")
+	r.sees("#about .more", "and 97 more kinds")
+	r.click("#about .more")
+	r.seesAmong("#about", "1 Loaf99.bakery.example")
+}
+
 func TestFiltersLiveInTheURL(t *testing.T) {
 	r := open(t, desktop, largeCluster(t), "")
 	showsTeam2 := func() {
@@ -162,6 +175,7 @@ func TestItIsGreenOnlyForWhatWasChecked(t *testing.T) {
 	gap := scan.Result{Kind: "Bun", Result: validators.Unchecked, Reason: "cannot list this kind"}
 	for name, test := range map[string]struct {
 		options                  report.Options
+		totals                   scan.Totals
 		results                  []scan.Result
 		fragment                 string
 		headline, tone, firstRow string
@@ -170,6 +184,7 @@ func TestItIsGreenOnlyForWhatWasChecked(t *testing.T) {
 		"no-objects":   {headline: "Nothing was checked", tone: "unchecked"},
 		"all-skipped":  {results: []scan.Result{skipped}, headline: "Nothing was checked", tone: "unchecked", firstRow: "Oven deck deploy/oven.yaml:7"},
 		"some-skipped": {results: []scan.Result{fine, skipped}, headline: "No errors", tone: "warning"},
+		"kinds-unseen": {totals: scan.Totals{UnseenKinds: 2}, results: []scan.Result{fine}, headline: "No errors", tone: "warning"},
 		"gap":          {results: []scan.Result{fine, gap}, headline: "1 unchecked item", tone: "unchecked", firstRow: "Bun"},
 		"gap-elsewhere": {
 			results: []scan.Result{fine, gap}, fragment: "#namespace=shop&severity=error", headline: "No errors in namespace shop", tone: "unchecked",
@@ -184,7 +199,7 @@ func TestItIsGreenOnlyForWhatWasChecked(t *testing.T) {
 		"gatekeeper": {options: report.Options{FindingsOnly: true}, headline: "No errors", tone: "neutral"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := open(t, desktop, pageOf(t, test.options, test.results...), test.fragment)
+			r := open(t, desktop, pageWithTotals(t, test.options, test.totals, test.results), test.fragment)
 			r.screenshot(name)
 			r.sees("#headline", test.headline)
 			r.finds(tone, test.tone)

@@ -25,6 +25,11 @@ var rules = []*validators.Rule{
 
 func pageOf(t *testing.T, options report.Options, results ...scan.Result) []byte {
 	t.Helper()
+	return pageWithTotals(t, options, scan.Totals{}, results)
+}
+
+func pageWithTotals(t *testing.T, options report.Options, totals scan.Totals, results []scan.Result) []byte {
+	t.Helper()
 	options.Command, options.Version, options.Rules = "audit", "v1.2.3", rules
 	options.Run = report.Run{
 		Source: "the cluster production at api.example.com", Profile: "strict", Flags: []string{"--profile strict"},
@@ -34,6 +39,7 @@ func pageOf(t *testing.T, options report.Options, results ...scan.Result) []byte
 	sink, err := report.New("html", &text, options)
 	must(t, err)
 	run := scan.NewResults(sink, scan.Gate{})
+	run.Totals = totals
 	for _, result := range results {
 		must(t, run.Add(result))
 	}

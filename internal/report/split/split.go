@@ -123,7 +123,7 @@ func (s *Splitter) Finish(whole *scan.Totals) error {
 		if alike[strings.ToLower(part)]++; alike[strings.ToLower(part)] > 1 {
 			name = fmt.Sprintf("%s~%d", part, alike[strings.ToLower(part)])
 		}
-		if err := s.write(name+"."+cmp.Or(extensions[s.Format], s.Format), part, parts[part], whole.Notes); err != nil {
+		if err := s.write(name+"."+cmp.Or(extensions[s.Format], s.Format), part, parts[part], whole); err != nil {
 			failures = append(failures, err)
 		}
 	}
@@ -134,7 +134,7 @@ func (s *Splitter) Finish(whole *scan.Totals) error {
 	return nil
 }
 
-func (s *Splitter) write(name, part string, namespaces, notes []string) (err error) {
+func (s *Splitter) write(name, part string, namespaces []string, whole *scan.Totals) (err error) {
 	if filepath.Base(name) != name {
 		return fmt.Errorf("%q is no name for a file", name)
 	}
@@ -166,6 +166,6 @@ func (s *Splitter) write(name, part string, namespaces, notes []string) (err err
 			}
 		}
 	}
-	results.Notes = slices.Clone(notes)
+	results.Notes, results.UnseenKinds = slices.Clone(whole.Notes), whole.UnseenKinds
 	return results.Close()
 }

@@ -39,6 +39,7 @@ func (r *run) reportUnseen(kindsTried int) error {
 	if len(r.filled.Unpublished) > 0 {
 		r.results.Note("not checked, as the cluster's OpenAPI has no schema for them: %s", strings.Join(kindNames(r.filled.Unpublished), ", "))
 	}
+	r.results.UnseenKinds = len(r.tenant.forbidden) + len(r.filled.Unpublished)
 	var unseen []string
 	refusals := map[string]int{}
 	for kind, namespaces := range r.tenant.forbidden {
@@ -75,7 +76,7 @@ func kindNames(kinds []schema.GroupKind) (names []string) {
 // suggestNamespace is for a tenant who has asked for the whole cluster.
 func (r *run) suggestNamespace() {
 	forbidsCRDs := func(fault world.Fault) bool {
-		return fault.Document.GroupKind() == input.CRDKind && apierrors.IsForbidden(fault.Err)
+		return fault.GroupKind() == input.CRDKind && apierrors.IsForbidden(fault.Err)
 	}
 	if r.Coverage.IsWholeCluster() && slices.ContainsFunc(r.filled.Faults, forbidsCRDs) {
 		r.results.Note("if you have rights in some namespaces only, name them with -n")

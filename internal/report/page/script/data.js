@@ -11,7 +11,7 @@
  * @typedef {{field: string, rule: string, breaks: number, blocksUpdates: number, fixes: number}} FieldChange
  * @typedef {{kind: string, title: string, standing: string, fields?: FieldChange[], migrations?: string[]}} KindPlan
  * @typedef {{source: string, time: string, profile: string, change: string, flags: string, remarks?: string[],
- *   findingsOnly: boolean, policies: boolean, cut: number,
+ *   findingsOnly: boolean, policies: boolean, cut: number, unseenKinds: number,
  *   checkedByNamespace: Record<string, number>, checkedByKind: Record<string, number>,
  *   plan?: KindPlan[], rules: Record<string, Rule>, objects?: Subject[]}} Run
  * @typedef {Finding & {object: Subject, anyItem: string, searchText: string}} Row

@@ -56,6 +56,22 @@ const setIdle = (target, isIdle) => target.setAttribute("aria-disabled", String(
  */
 const wrappable = (text) => text.split(/(?<=[./])/).flatMap((part, i) => (i > 0 ? [element("wbr", ""), part] : [part]));
 
+/**
+ * Hides elements, and gives the button that shows them.
+ * @type {(further: Element[], inWords: string) => HTMLElement}
+ */
+function revealer(further, inWords) {
+  let areHidden = false;
+  const toggle = () => {
+    areHidden = !areHidden;
+    further.forEach((each) => each.classList.toggle("further", areHidden));
+    more.textContent = areHidden ? `and ${inWords}` : "Show fewer";
+  };
+  const more = button("link more", toggle);
+  toggle();
+  return more;
+}
+
 const ROWS_AT_FIRST = 6;
 
 /**
@@ -63,13 +79,6 @@ const ROWS_AT_FIRST = 6;
  * @type {(table: HTMLElement, noun: string) => HTMLElement}
  */
 function shortened(table, noun) {
-  const rows = [...table.querySelectorAll("tbody tr")];
-  const further = rows.slice(ROWS_AT_FIRST);
-  const toggle = () => {
-    const areHidden = further.map((row) => row.classList.toggle("further")).includes(true);
-    more.textContent = areHidden ? `and ${plural(further.length, `more ${noun}`)}` : "Show fewer";
-  };
-  const more = button("link more", toggle);
-  toggle();
-  return element("div", "", table, further.length > 0 && more);
+  const further = [...table.querySelectorAll("tbody tr")].slice(ROWS_AT_FIRST);
+  return element("div", "", table, further.length > 0 && revealer(further, plural(further.length, `more ${noun}`)));
 }

@@ -27,7 +27,7 @@ function toneOf(shown) {
   if (isNothingChecked(shown) || inScope.some(UNCHECKED.has) || countGapsElsewhere(view) > 0 || report.cut > 0) {
     return "unchecked";
   }
-  if (inScope.some((row) => WARNINGS.has(row) || (SKIPPED.has(row) && row.object.kind))) {
+  if (report.unseenKinds > 0 || inScope.some((row) => WARNINGS.has(row) || (SKIPPED.has(row) && row.object.kind))) {
     return "warning";
   }
   return report.findingsOnly || narrowings(view).length > 0 ? "neutral" : "clean";
@@ -73,6 +73,7 @@ function restOfTheStory(shown) {
     others && `${others[0].toUpperCase()}${others.slice(1)}.`,
     !nothing && !report.findingsOnly && `${plural(countChecked(view), "object")} checked ${view.namespace ? "in this namespace" : "in all"}.`,
     gaps > 0 && `${plural(gaps, UNCHECKED.noun)} without a namespace may bear on this one.`,
+    report.unseenKinds > 0 && `${plural(report.unseenKinds, "kind")} could not be checked; the notes say which.`,
     report.cut > 0 && `Gatekeeper did not keep ${plural(report.cut, "more violation")}.`,
   ]).join(" ");
 }

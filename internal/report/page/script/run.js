@@ -4,16 +4,31 @@
 const fact = (term, ...values) =>
   present(values).length === 0 ? [] : [element("dt", "", term), ...values.map((value) => element("dd", "", value))];
 
+const KINDS_AT_FIRST = 3;
+
+/**
+ * A cluster has dozens, which would push the findings off the screen.
+ * @returns {HTMLElement}
+ */
+function checkedKinds() {
+  const kinds = Object.entries(report.checkedByKind).sort(([, a], [, b]) => b - a).map(([kind, count]) => `${formatted(count)}\u00a0${kind}`);
+  const first = element("span", "", kinds.splice(0, KINDS_AT_FIRST).join(", "));
+  if (kinds.length > 0) {
+    const further = element("span", "", `, ${kinds.join(", ")}`);
+    first.append(further, " ", revealer([further], plural(kinds.length, "more kind")));
+  }
+  return first;
+}
+
 /** @returns {void} */
 function drawRun() {
   const facts = [fact("Checked", report.source), fact("When", report.time), fact("Profile", report.profile), fact("Planned change", report.change)];
   byId("facts").append(...facts.filter((parts) => parts.length > 0).map((parts) => element("div", "", ...parts)));
 
-  const kinds = Object.entries(report.checkedByKind).sort(([, a], [, b]) => b - a);
   const remarks = (report.remarks ?? []).map((remark) => remark.replace(/^Note: /, ""));
   byId("totals").textContent = (byId("totals").textContent ?? "").replace(/\d+/g, (count) => formatted(Number(count)));
   byId("about-facts").append(
-    ...fact("Kinds", report.findingsOnly ? "" : kinds.map(([kind, count]) => `${formatted(count)}\u00a0${kind}`).join(", ")),
+    ...fact("Kinds", report.findingsOnly || checkedInAll === 0 ? "" : checkedKinds()),
     ...fact("Flags", report.flags && element("code", "", report.flags)),
     ...fact("Notes", ...remarks));
   if (remarks.length > 0) {

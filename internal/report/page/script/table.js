@@ -30,7 +30,7 @@ function tableRows(row) {
       element("span", `badge ${row.severity}`, row.severity),
       row.new && element("span", "badge mark new", "new"),
       row.preexisting && element("span", "badge mark", "preexisting")),
-    element("td", "", row.object.label, row.place && element("small", "", row.place)),
+    element("td", "", ...wrappable(row.object.label), row.place && element("small", "", ...wrappable(row.place))),
     element("td", "", row.field && element("code", "", ...wrappable(row.field)), row.message,
       ...(row.violations ?? []).map((violation) => element("small", "", violation)),
       row.object.truncated && element("small", "", "This object has more findings than are listed.")));
