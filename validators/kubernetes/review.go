@@ -91,7 +91,7 @@ func (r *review) judgeStored(ctx context.Context, object runtime.Object) error {
 		errs = r.server.update(ctx, object.DeepCopyObject(), object.DeepCopyObject(), validators.StatusSubResource).errors
 	}
 	anew := object.DeepCopyObject()
-	if pod, is := anew.(*core.Pod); is {
+	if pod, is := anew.(*core.Pod); is && wasStored {
 		// Only a subresource adds these.
 		pod.Spec.EphemeralContainers = nil
 	}

@@ -128,8 +128,8 @@ func isAboutAnAddress(err *field.Error) bool {
 // stoppedBy is the answer of a step that comes before validation.
 func stoppedBy(err error) answer { return answer{errors: causesOf(err), isPartial: true} }
 
-// causesOf keeps the values that the messages quote. Only a Service's addresses and ports,
-// and the selectors of retired versions, can fail before validation.
+// causesOf keeps the values that the messages quote, which are never secret: only a Service's
+// addresses and ports, and the selectors of retired versions, can fail before validation.
 func causesOf(err error) field.ErrorList {
 	var status *apierrors.StatusError
 	if !errors.As(err, &status) || !apierrors.IsInvalid(err) {

@@ -178,6 +178,7 @@ func TestAManifestIsJudgedAsApplyWouldLeaveIt(t *testing.T) {
 		{"ReplicaSet", "metadata.name: Worker", "metadata.name: Worker", "invalid; old invalid metadata.name; old warning metadata.name"},
 		{"StatefulSet", "", "spec.template.spec.volumes: [{name: data, emptyDir: {}}, {name: Cache}]", "invalid; invalid spec.template.spec.volumes[1].name"},
 		{"Role", "rules[0].verbs: []", "rules[0].verbs: []", "invalid; old required rules[0].verbs"},
+		{"Pod/spread", "spec.ephemeralContainers: [{name: debug, image: shell}]", "spec.ephemeralContainers: [{name: debug, image: shell}]", "invalid; old forbidden spec.ephemeralContainers"},
 		{"Job", "", "colour: {a: b}", "invalid; unknown-field colour"},
 		{"PodDisruptionBudget", "apiVersion: policy/v1beta1", "", "valid"},
 	} {

@@ -13,11 +13,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
 	"k8s.io/kubernetes/pkg/api/legacyscheme"
 
 	"github.com/fieldgate/fieldgate/internal/testkit/builtintest"
@@ -54,6 +56,8 @@ func must[T any](value T, err error) T {
 }
 
 func TestAgainstTheAPIServer(t *testing.T) {
+	// The library logs some malformed addresses.
+	klog.SetLogger(logr.Discard())
 	s := &server{
 		Cluster:   cluster.New(t, cluster.Options{APIServerFlags: serverFlags}),
 		set:       ruletest.Set(t, kubernetes.New(kubernetes.Options{})),

@@ -153,14 +153,14 @@ func (u *upgrade) predicted(result scan.Result, object map[string]any, seen fate
 		return fate{Lost: []string{"no verdict: " + result.Reason}}
 	}
 	for _, f := range result.Errors {
-		switch {
-		case f.Rule == "customresource/unknown-field":
+		switch f.Rule {
+		case "customresource/unknown-field":
 			for leaf := range leavesOf(object, "") {
 				if fieldpath.Within(leaf, withDots(f.Field)) && !seen.UpdateRefused {
 					want.Lost = append(want.Lost, leaf)
 				}
 			}
-		case f.Rule == "customresource/version":
+		case "customresource/version":
 			want.ApplyFails = want.ApplyFails || u.drops && f.Field != "apiVersion" && !u.applyEndsEarly[result.Name]
 		default:
 			want.CopyRefused = want.CopyRefused || f.Rule != "customresource/cel-transition"
