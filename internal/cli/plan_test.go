@@ -126,6 +126,14 @@ func TestANewTransitionRuleCanBlockUpdates(t *testing.T) {
 	runCommand(t, "", strings.Fields("check crates.yaml --with crd.yaml --candidate next.yaml --fail-on new")...).wantText(t, 1, "self > oldSelf (blocks every update)")
 }
 
+func TestAnotherValidatorsParameterLeavesNoCRDUnchecked(t *testing.T) {
+	const other = " --set knative.features.kubernetes.podspec-nodeselector=disabled"
+	today := crateCRD("", crateVersion(storedV1, crateToday))
+	bakery(t, 100).run(t, "audit"+other).wantText(t, 0, "0 unchecked")
+	inFolder(t, map[string]string{"crd.yaml": today, "next.yaml": strings.Replace(today, "Namespaced", "Cluster", 1)})
+	runCommand(t, "", strings.Fields("check crd.yaml --candidate next.yaml"+other)...).wantText(t, 1, "the API server would refuse it")
+}
+
 func TestATuningParameterIsNoPlannedChange(t *testing.T) {
 	outcome := runCommand(t, "", "check", "../../examples/eviction/valid.yaml", "--set", "eviction.clockToleranceSeconds=60")
 	if outcome.wantText(t, 0, "0 invalid,"); strings.Contains(outcome.stdout, "newly") {

@@ -160,7 +160,7 @@ func (j Judge) ReviewCandidates(ctx context.Context, c *Candidates, results *Res
 		results.Note("the candidate CRDs and what they do were not judged, because of --validator %s", j.Validator)
 		return nil
 	}
-	j.Validator, results.Notes = crdValidator, append(results.Notes, c.notes...)
+	j, results.Notes = j.Only(crdValidator), append(results.Notes, c.notes...)
 	documents := func(yield func(*input.Document) bool) {
 		for d := range j.World.Candidates() {
 			if known := c.byName[d.Name]; known != nil && known.place == placeOf(d) && !yield(d) {

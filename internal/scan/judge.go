@@ -3,6 +3,7 @@ package scan
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 
 	"github.com/fieldgate/fieldgate/internal/waiver"
@@ -27,6 +28,15 @@ func (s Scenario) Exempts(rule string) bool {
 	return slices.ContainsFunc(parameters.Exempt, func(pattern string) bool { return waiver.MatchesRule(pattern, rule) })
 }
 
+func (s Scenario) withOnly(names []string) Scenario {
+	var parameters map[string]json.RawMessage
+	if json.Unmarshal(s.Parameters, &parameters) == nil {
+		maps.DeleteFunc(parameters, func(name string, _ json.RawMessage) bool { return !slices.Contains(names, name) })
+		s.Parameters, _ = json.Marshal(parameters) // They came from JSON.
+	}
+	return s
+}
+
 // Judge reviews the objects of a run, wherever they come from.
 type Judge struct {
 	World *world.World
@@ -35,6 +45,21 @@ type Judge struct {
 	// Scenario gives the verdicts. If Today is set, they are compared with today's.
 	Scenario Scenario
 	Today    *Scenario
+}
+
+// Only returns a judge that asks one validator. It leaves out the others' parameters, which that one would refuse.
+func (j Judge) Only(validator string) Judge {
+	known := validators.CommonParameters().Names()
+	for _, d := range j.World.Set().Describe() {
+		if d.Name == validator {
+			known = append(known, d.Parameters...)
+		}
+	}
+	j.Validator, j.Scenario = validator, j.Scenario.withOnly(known)
+	if j.Today != nil {
+		j.Today = new(j.Today.withOnly(known))
+	}
+	return j
 }
 
 // Review fills in the result's verdict, and marks what the planned change brings.

@@ -50,6 +50,7 @@ type run struct {
 	results  *scan.Results
 	progress progress
 
+	crdJudge        scan.Judge
 	candidates      scan.Candidates
 	storageVersions map[schema.GroupKind]string
 	filled          cluster.Filled
@@ -60,7 +61,7 @@ type run struct {
 // Run adds a result for each object that a validator judges, and an unchecked one for
 // whatever it could not read.
 func Run(ctx context.Context, options Options, results *scan.Results) error {
-	r := &run{Options: options, results: results, progress: progress{to: options.Progress}}
+	r := &run{Options: options, results: results, progress: progress{to: options.Progress}, crdJudge: options.Only(crdValidator)}
 	defer r.progress.clear()
 	defer r.candidates.Close()
 	defer r.World.Close()
@@ -179,9 +180,7 @@ func (r *run) seeCRD(ctx context.Context, o cluster.Object) error {
 	if !r.judgesCRDs() {
 		return nil
 	}
-	judge := r.Judge
-	judge.Validator = crdValidator
-	if result := review(ctx, judge, cluster.CRDs, o); result.Result != validators.Skipped {
+	if result := review(ctx, r.crdJudge, cluster.CRDs, o); result.Result != validators.Skipped {
 		return r.results.Add(result)
 	}
 	return nil
