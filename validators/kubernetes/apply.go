@@ -45,7 +45,7 @@ func (r *review) judgeSecondApply(ctx context.Context, object, old runtime.Objec
 		}
 	}
 	// Only a bound claim may grow, and a controller will have bound it by now.
-	if claim, is := old.(*core.PersistentVolumeClaim); is {
+	if claim, is := old.(*core.PersistentVolumeClaim); is && !claim.Spec.Resources.Requests.Storage().IsZero() {
 		claim.Status.Phase, claim.Status.Capacity = core.ClaimBound, claim.Spec.Resources.Requests
 	}
 	said, err := r.apply(ctx, object, old, r.OldObject)

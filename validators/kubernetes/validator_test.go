@@ -179,6 +179,7 @@ func TestAManifestIsJudgedAsApplyWouldLeaveIt(t *testing.T) {
 		{"StatefulSet", "", "spec.template.spec.volumes: [{name: data, emptyDir: {}}, {name: Cache}]", "invalid; invalid spec.template.spec.volumes[1].name"},
 		{"Role", "rules[0].verbs: []", "rules[0].verbs: []", "invalid; old required rules[0].verbs"},
 		{"Pod/spread", "spec.ephemeralContainers: [{name: debug, image: shell}]", "spec.ephemeralContainers: [{name: debug, image: shell}]", "invalid; old forbidden spec.ephemeralContainers"},
+		{"PersistentVolumeClaim", "spec.resources.requests: {}", "spec.resources.requests: {}", "invalid; old required spec.resources.requests[storage]"},
 		{"Job", "", "colour: {a: b}", "invalid; unknown-field colour"},
 		{"PodDisruptionBudget", "apiVersion: policy/v1beta1", "", "valid"},
 	} {
