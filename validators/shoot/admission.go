@@ -189,7 +189,7 @@ func choicesFor(name string, offered []string) string {
 
 // namesOf lists the names that pick gives and wants kept.
 func namesOf[T any](items []T, pick func(T) (name string, keep bool)) []string {
-	var names []string
+	names := make([]string, 0, len(items))
 	for _, item := range items {
 		if name, keep := pick(item); keep {
 			names = append(names, name)

@@ -11,6 +11,7 @@ import (
 	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
 	"github.com/fieldgate/fieldgate/validators"
 	"github.com/fieldgate/fieldgate/validators/internal/fields"
+	"github.com/fieldgate/fieldgate/validators/internal/landscape"
 )
 
 var (
@@ -53,8 +54,8 @@ func (c *check) offeredMachineType(at *field.Path, pool, old *v1beta1.Worker) {
 		return
 	}
 	architecture, zones := c.architectureOf(machine), c.zonesOf(pool)
-	obstacle := func(name string) string {
-		switch t := c.profile.MachineType(name); {
+	obstacle := func(t *landscape.MachineType) string {
+		switch {
 		case t == nil:
 			return "is not offered"
 		case !valueOf(t.Spec.Usable):
@@ -62,10 +63,10 @@ func (c *check) offeredMachineType(at *field.Path, pool, old *v1beta1.Worker) {
 		case t.Architecture != architecture:
 			return "does not have the pool's architecture"
 		}
-		return unavailableIn(zones, name, func(zone v1beta1.AvailabilityZone) []string { return zone.UnavailableMachineTypes })
+		return unavailableIn(zones, t.Spec.Name, func(zone v1beta1.AvailabilityZone) []string { return zone.UnavailableMachineTypes })
 	}
-	if reason := obstacle(machine.Type); reason != "" {
-		offered := namesOf(c.profile.Spec.MachineTypes, func(t v1beta1.MachineType) (string, bool) { return t.Name, obstacle(t.Name) == "" })
+	if reason := obstacle(c.profile.MachineType(machine.Type)); reason != "" {
+		offered := namesOf(c.profile.MachineTypes, func(t *landscape.MachineType) (string, bool) { return t.Spec.Name, obstacle(t) == "" })
 		c.NotSupported(ruleOfferedMachineType, at.Child("machine", "type"), "in %s, %.80q %s; for %.20s in these zones, %s",
 			c.profile, machine.Type, reason, architecture, choicesFor(machine.Type, offered))
 	}

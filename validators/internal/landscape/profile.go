@@ -24,7 +24,8 @@ type Profile struct {
 	// Kubernetes has the newest version first.
 	Kubernetes []*Version
 	// Images are in the profile's order, which decides the default.
-	Images []*Image
+	Images       []*Image
+	MachineTypes []*MachineType
 
 	kubernetes   map[string]*Version
 	images       map[string]*Image
@@ -95,13 +96,12 @@ func index(kind, name, root string, spec *v1beta1.CloudProfileSpec) *Profile {
 	for i := range spec.MachineImages {
 		p.Images = append(p.Images, p.newImage(&spec.MachineImages[i]))
 	}
-	var machineTypes []*MachineType
 	for _, listed := range pointers(spec.MachineTypes) {
-		machineTypes = append(machineTypes, &MachineType{listed.GetArchitecture(spec.MachineCapabilities), listed})
+		p.MachineTypes = append(p.MachineTypes, &MachineType{listed.GetArchitecture(spec.MachineCapabilities), listed})
 	}
 	p.kubernetes = byName(p.Kubernetes, func(v *Version) string { return v.Text })
 	p.images = byName(p.Images, func(image *Image) string { return image.Name })
-	p.machineTypes = byName(machineTypes, func(t *MachineType) string { return t.Spec.Name })
+	p.machineTypes = byName(p.MachineTypes, func(t *MachineType) string { return t.Spec.Name })
 	p.volumeTypes = byName(pointers(spec.VolumeTypes), func(t *v1beta1.VolumeType) string { return t.Name })
 	p.regions = byName(pointers(spec.Regions), func(r *v1beta1.Region) string { return r.Name })
 	return p
