@@ -60,7 +60,7 @@ func TestMalformedWaiversAreNamed(t *testing.T) {
 		`[{rule: oven/heat}]`:                              "waivers[0].reason must be set",
 		`[{rule: oven/heat, reason: " "}]`:                 "needs a reason",
 		`[{rule: oven/haet, reason: r}]`:                   `did you mean "oven/heat"?`,
-		`[{rule: oven/heat, reason: r, nmae: a}]`:          `did you mean "name"?`,
+		`[{rule: oven/heat, reason: r, namme: a}]`:         `did you mean "name"?`,
 		`[{rule: oven/heat, reason: r, name: null}]`:       "waivers[0].name must be text",
 		`[{rule: oven/heat, reason: r, until: 31.3.2027}]`: "YYYY-MM-DD",
 		`[oven/heat]`: "must be a map",

@@ -82,7 +82,7 @@ func TestFaultsAreNamedWithTheirLine(t *testing.T) {
 		"":                                   "f:1: the file is empty",
 		"- rule: a/b":                        "f:1: the file must be a mapping",
 		"profile: strict":                    "f:1: the file needs version: 1",
-		"verison: 1":                         `f:1: unknown key "verison"; did you mean "version"?`,
+		"versionn: 1":                        `f:1: unknown key "versionn"; did you mean "version"?`,
 		"newer: key\nversion: 2":             `f:2: this release reads version 1, not "2"`,
 		"version: 1\n\nfailon: []":           `f:3: unknown key "failon"; did you mean "failOn"?`,
 		"version: 1\nskip-kind: A":           `f:2: unknown key "skip-kind"; did you mean "skipKind"?`,

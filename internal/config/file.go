@@ -135,10 +135,10 @@ func (f *File) assignments(prefix string, mapping *yaml.Node) ([]string, error) 
 	var all []string
 	for _, m := range members {
 		var more []string
-		switch key, value := prefix+m.Name, yamljson.Dealias(m.Value); {
-		case value.Kind == yaml.MappingNode:
+		switch key, value := prefix+m.Name, yamljson.Dealias(m.Value); value.Kind {
+		case yaml.MappingNode:
 			more, err = f.assignments(key+".", value)
-		case value.Kind == yaml.SequenceNode:
+		case yaml.SequenceNode:
 			// --set reads a list in this form, whatever its items are.
 			var list []byte
 			if list, _, err = (yamljson.Members{{Value: value}}).JSON(); err != nil {

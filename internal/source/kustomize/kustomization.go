@@ -174,8 +174,8 @@ func (s *Set) follow(k *kustomization) {
 	for _, generator := range k.SecretGenerator {
 		k.useGenerator(generator.KvPairSources)
 	}
-	k.useMergePatches(k.PatchesStrategicMerge)
-	for _, patches := range [][]types.Patch{k.Patches, k.PatchesJson6902} {
+	k.useMergePatches(k.PatchesStrategicMerge)                              //nolint:staticcheck // Kustomize still reads it.
+	for _, patches := range [][]types.Patch{k.Patches, k.PatchesJson6902} { //nolint:staticcheck // Kustomize still reads it.
 		for _, p := range patches {
 			k.usePatch(p)
 		}
