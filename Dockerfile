@@ -3,6 +3,7 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY cmd cmd
+COPY command command
 COPY internal internal
 COPY provider provider
 COPY templates templates
