@@ -24,7 +24,7 @@ ORACLE_FLAGS ?=
 .PHONY: oracle
 oracle: ## Compare the validators with upstream on seeded mutants, which must cover nearly all of its validation
 	go -C test/oracle test ./internal/...
-	set -e; for name in $(ORACLES); do go -C test/oracle run ./internal/coverage $$name $(ORACLE_FLAGS); done
+	printf '%s\n' $(ORACLES) | xargs -P2 -I NAME go -C test/oracle run ./internal/coverage NAME $(ORACLE_FLAGS)
 
 # A folder of test/tools. HELM=helm is Helm 3.
 HELM ?= helm-4
