@@ -26,7 +26,7 @@ func TestAProgramWithItsOwnValidator(t *testing.T) {
 		want   string
 	}{
 		{nil, 1, "capacity/replicas: spec.replicas: must be at most 10"},
-		{[]string{"--set", "capacity.maxReplicas=50"}, 0, "1 valid"},
+		{[]string{"--set", "capacity.maxReplicas=50"}, 0, "2 valid, 0 invalid"},
 		// The flag makes the object valid, so only the constraint can refuse it.
 		{[]string{"--set", "capacity.maxReplicas=50", "--policies", policy}, 1, "fieldgate-capacity-deny"},
 	} {
