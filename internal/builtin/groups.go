@@ -1,6 +1,10 @@
 package builtin
 
-import "slices"
+import (
+	"slices"
+	"strings"
+	"sync"
+)
 
 // CoveredGroups are the API groups that built-in validators judge by their own rules.
 // The custom resource validator leaves them alone, in its template and in an audit.
@@ -16,4 +20,15 @@ func CoveredGroups() []string {
 	}
 	slices.Sort(groups)
 	return slices.Compact(groups)
+}
+
+var coveredGroups = sync.OnceValue(CoveredGroups)
+
+// IsCovered says whether a group is among the CoveredGroups.
+func IsCovered(group string) bool { return slices.Contains(coveredGroups(), group) }
+
+// IsLeftAlone says whether a group's objects are judged by their CRDs only on request:
+// it is covered, or Gatekeeper's own.
+func IsLeftAlone(group string) bool {
+	return IsCovered(group) || strings.HasSuffix("."+group, ".gatekeeper.sh")
 }

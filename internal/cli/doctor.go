@@ -18,7 +18,6 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/restmapper"
 
-	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/constraints"
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/doctor"
 	"github.com/fieldgate/fieldgate/internal/kube"
@@ -55,7 +54,6 @@ something could not be checked.`,
 					return fmt.Errorf("cannot reach the cluster: %w", err)
 				}
 				cluster.Client, cluster.Mapper = client, restmapper.NewDeferredDiscoveryRESTMapper(memory.NewMemCacheClient(discoverer))
-				cluster.CoveredGroups = builtin.CoveredGroups()
 				cluster.Probe = func(ctx context.Context) error { return constraints.Probe(ctx, config) }
 				if cluster.Metadata, err = metadata.NewForConfig(config); err != nil {
 					return err

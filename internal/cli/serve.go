@@ -10,7 +10,6 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
 
-	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/candidates"
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/constraints"
 	"github.com/fieldgate/fieldgate/internal/kube"
@@ -46,7 +45,6 @@ reloaded when their files change, and count for constraints with crds: candidate
 			if options.Set, err = newSet(command.Context(), nil); err != nil {
 				return err
 			}
-			options.CoveredGroups = builtin.CoveredGroups()
 			options.Logger.Info("starting", "version", version, "cluster", options.Cluster != nil)
 			collectGarbageByHeapSize(command.Context())
 			return serve.Run(command.Context(), options)

@@ -40,8 +40,6 @@ type Options struct {
 	KnativeNamespace    string
 	CandidatesNamespace string
 	AuditConstraint     string
-	// CoveredGroups are left out of that constraint.
-	CoveredGroups []string
 
 	// Cluster is nil if none is to be contacted.
 	Cluster *rest.Config

@@ -8,6 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/constraints"
 	"github.com/fieldgate/fieldgate/internal/kube"
 	"github.com/fieldgate/fieldgate/internal/source/cluster"
@@ -56,7 +57,7 @@ func (s *server) keepAuditedKinds(ctx context.Context, w *world.World) {
 			return nil, kube.Pending(err.Error())
 		}
 		return slices.DeleteFunc(w.ClusterKinds(), func(kind schema.GroupKind) bool {
-			return !constraints.IsJudgedByCRD(kind.Group, s.CoveredGroups)
+			return builtin.IsLeftAlone(kind.Group)
 		}), nil
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/match"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -24,11 +23,6 @@ const FollowsCRDs = "fieldgate.dev/follows-crds"
 
 // noKind stands for an empty list, which to Gatekeeper means every kind.
 var noKind = match.Kinds{APIGroups: []string{"fieldgate.dev"}, Kinds: []string{"None"}}
-
-// IsJudgedByCRD says whether the custom resource template judges a CRD's group.
-func IsJudgedByCRD(group string, covered []string) bool {
-	return !slices.Contains(covered, group) && !strings.HasSuffix("."+group, ".gatekeeper.sh")
-}
 
 type matching struct {
 	metav1.ObjectMeta `json:"metadata"`

@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/gatekeeper/constraints"
 	"github.com/fieldgate/fieldgate/internal/kube"
 )
@@ -49,7 +50,7 @@ func (e *exam) requireEveryCRD(ctx context.Context, c *constraint) error {
 	}
 	var resources []schema.GroupResource
 	for _, crd := range crds.Items {
-		if resource := schema.ParseGroupResource(crd.Name); constraints.IsJudgedByCRD(resource.Group, e.CoveredGroups) {
+		if resource := schema.ParseGroupResource(crd.Name); !builtin.IsLeftAlone(resource.Group) {
 			resources = append(resources, resource)
 		}
 	}

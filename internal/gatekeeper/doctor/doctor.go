@@ -50,8 +50,6 @@ type Cluster struct {
 	Probe func(context.Context) error
 	// Host is the cluster that runs Gatekeeper's pods and fieldgate's, if that is another.
 	Host dynamic.Interface
-	// CoveredGroups are those that the custom resource template leaves alone.
-	CoveredGroups []string
 	// GatekeeperWebhook names Gatekeeper's ValidatingWebhookConfiguration. It may be empty,
 	// for the one that fieldgate's Deployment names.
 	GatekeeperWebhook string

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 
+	"github.com/fieldgate/fieldgate/internal/builtin"
 	"github.com/fieldgate/fieldgate/internal/scan"
 	"github.com/fieldgate/fieldgate/internal/scan/coverage"
 	"github.com/fieldgate/fieldgate/internal/source/cluster"
@@ -137,7 +138,7 @@ func (r *run) discover(ctx context.Context) ([]cluster.Resource, error) {
 
 func (r *run) readRelated(ctx context.Context, served, inScope []cluster.Resource, faults []world.Fault) error {
 	r.filled = r.client.Fill(ctx, r.World, served, inScope, cluster.Filling{
-		Validator: r.Validator, KnativeNamespace: r.KnativeNamespace, LeftAlone: isLeftAlone,
+		Validator: r.Validator, KnativeNamespace: r.KnativeNamespace, LeftAlone: builtin.IsLeftAlone,
 		EachCRD:    func(o cluster.Object) error { return r.seeCRD(ctx, o) },
 		Namespaces: r.Coverage.Namespaces, NamespaceRights: r.tenant != nil,
 	})

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
-	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -17,20 +15,12 @@ import (
 	"github.com/fieldgate/fieldgate/internal/text/suggest"
 )
 
-// coveredGroups have validators of their own. Like its template, the custom
-// resource validator leaves them alone unless it is asked for by name.
-var coveredGroups = sync.OnceValue(builtin.CoveredGroups)
-
-func isLeftAlone(group string) bool {
-	return slices.Contains(coveredGroups(), group) || strings.HasSuffix("."+group, ".gatekeeper.sh")
-}
-
 // reportUnreachable is for aggregated APIs that are down. Gardener's matters; a metrics API does not.
 func (r *run) reportUnreachable(failures map[schema.GroupVersion]error) error {
 	byName := func(a, b schema.GroupVersion) int { return cmp.Compare(a.String(), b.String()) }
 	for _, version := range slices.SortedFunc(maps.Keys(failures), byName) {
 		r.Coverage.Unreachable[version.Group] = true
-		if !slices.Contains(coveredGroups(), version.Group) {
+		if !builtin.IsCovered(version.Group) {
 			r.results.Note("the API %s did not answer, and was left out: %v", version, failures[version])
 			continue
 		}
