@@ -95,3 +95,17 @@ spec:
       openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}
 `, group, version, kind, plural)
 }
+
+// BystanderTemplate stands for a policy that is not fieldgate's. It finds no violation.
+const BystanderTemplate = `
+apiVersion: templates.gatekeeper.sh/v1
+kind: ConstraintTemplate
+metadata: {name: bystander}
+spec:
+  crd: {spec: {names: {kind: Bystander}}}
+  targets:
+  - target: admission.k8s.gatekeeper.sh
+    rego: |
+      package bystander
+      violation[{"msg": "never"}] { false }
+`

@@ -69,18 +69,7 @@ apiVersion: config.gatekeeper.sh/v1alpha1
 kind: Config
 metadata: {name: config, namespace: gatekeeper-system}
 spec: {match: [{processes: [webhook], excludedNamespaces: [`+exempt+`]}]}
----
-apiVersion: templates.gatekeeper.sh/v1
-kind: ConstraintTemplate
-metadata: {name: bystander}
-spec:
-  crd: {spec: {names: {kind: Bystander}}}
-  targets:
-  - target: admission.k8s.gatekeeper.sh
-    rego: |
-      package bystander
-      violation[{"msg": "never"}] { false }
----
+---`+cluster.BystanderTemplate+`---
 apiVersion: constraints.gatekeeper.sh/v1beta1
 kind: Bystander
 metadata: {name: of-widgets}

@@ -17,18 +17,7 @@ import (
 )
 
 // Gatekeeper does not audit without a constraint. This one matches no object.
-const bystander = `
-apiVersion: templates.gatekeeper.sh/v1
-kind: ConstraintTemplate
-metadata: {name: bystander}
-spec:
-  crd: {spec: {names: {kind: Bystander}}}
-  targets:
-  - target: admission.k8s.gatekeeper.sh
-    rego: |
-      package bystander
-      violation[{"msg": "never"}] { false }
----
+const bystander = cluster.BystanderTemplate + `---
 apiVersion: constraints.gatekeeper.sh/v1beta1
 kind: Bystander
 metadata: {name: of-ingresses}
