@@ -45,6 +45,8 @@ type evaluation struct {
 	*check
 	ctx    context.Context
 	budget uint64
+	// scratch is room for the encoding of a view.
+	scratch []byte
 }
 
 func (c *check) celRules(ctx context.Context) error {
@@ -52,7 +54,7 @@ func (c *check) celRules(ctx context.Context) error {
 	if c.old != nil {
 		old = c.old.fields
 	}
-	e := evaluation{check: c, ctx: ctx, budget: celconfig.RuntimeCELCostBudget}
+	e := evaluation{check: c, ctx: ctx, budget: celconfig.RuntimeCELCostBudget, scratch: make([]byte, 0, maxViewBytes)}
 	if err := e.walk(c.schema, c.object.fields, old, newTrail()); !errors.Is(err, errTooCostly) {
 		return err
 	}
@@ -199,19 +201,13 @@ func (e *evaluation) apply(rule *celRule, s *subject) error {
 
 // run returns a program's value, which may be a CEL error. A Go error ends the evaluation.
 func (e *evaluation) run(p *program, s *subject) (ref.Val, error) {
-	result, details, err := p.run(e.ctx, s)
+	result, cost := p.run(e.ctx, s, e.scratch)
 	e.StopIfLate()
-	var cost uint64
-	if actual := details.ActualCost(); actual != nil {
-		cost = *actual
-	}
 	switch {
 	case cost > celconfig.PerCallLimit:
 		return nil, e.tooCostly(s, fmt.Sprintf("a CEL rule exceeds the cost limit of %d for one rule", celconfig.PerCallLimit))
 	case cost > e.budget:
 		return nil, e.tooCostly(s, fmt.Sprintf("the CEL rules exceed the cost budget of %d for one object", celconfig.RuntimeCELCostBudget))
-	case result == nil:
-		result = types.WrapErr(err)
 	}
 	e.budget -= cost
 	return result, nil

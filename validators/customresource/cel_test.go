@@ -121,9 +121,9 @@ func TestALoopStopsWhenTheContextEnds(t *testing.T) {
 		numbers[i] = int64(1)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	_, details, err := must(spec.rules[0].runnable()).evaluate.run(endingContext{ctx, cancel}, newSubject(spec, numbers, nil, nil))
-	if !errors.Is(err, interpreter.InterruptError{}) || *details.ActualCost() > 2000 {
-		t.Errorf("got %v at a cost of %d", err, *details.ActualCost())
+	result, cost := must(spec.rules[0].runnable()).evaluate.run(endingContext{ctx, cancel}, newSubject(spec, numbers, nil, nil), nil)
+	if err, _ := result.(error); !errors.Is(err, interpreter.InterruptError{}) || cost > 2000 {
+		t.Errorf("got %v at a cost of %d", result, cost)
 	}
 
 	ctx, cancel = context.WithCancel(t.Context())

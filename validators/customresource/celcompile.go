@@ -2,7 +2,6 @@ package customresource
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"runtime"
@@ -10,13 +9,10 @@ import (
 	"sync"
 
 	"github.com/google/cel-go/cel"
-	"github.com/google/cel-go/common/ast"
-	"github.com/google/cel-go/common/types/ref"
 	"golang.org/x/sync/errgroup"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	schemacel "k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	servercel "k8s.io/apiserver/pkg/cel"
 	"k8s.io/apiserver/pkg/cel/common"
 	"k8s.io/apiserver/pkg/cel/environment"
@@ -46,20 +42,6 @@ type runnableRule struct {
 	*checkedRule
 	usage
 	evaluate, explain *program
-}
-
-type program struct {
-	cel.Program
-	loops bool
-}
-
-// run stops when the context ends. Only loops look at it, and handing it over costs
-// as much as a simple rule does.
-func (p *program) run(ctx context.Context, variables cel.Activation) (ref.Val, *cel.EvalDetails, error) {
-	if p.loops {
-		return p.ContextEval(ctx, variables)
-	}
-	return p.Eval(variables)
 }
 
 func newRules(n *node, at *field.Path) []*celRule {
@@ -160,13 +142,6 @@ func (c *checkedRule) plan() (runnable *runnableRule, err error) {
 		runnable.explain, err = newProgram(c.env, c.message)
 	}
 	return runnable, err
-}
-
-func newProgram(env *cel.Env, expression *cel.Ast) (*program, error) {
-	loops := ast.MatchDescendants(ast.NavigateAST(expression.NativeRep()), ast.KindMatcher(ast.ComprehensionKind))
-	// The environment already tracks the cost, and limits that of one call.
-	planned, err := env.Program(expression, cel.InterruptCheckFrequency(celconfig.CheckFrequency))
-	return &program{Program: planned, loops: len(loops) > 0}, err
 }
 
 // checkAll type-checks rules on all cores, and returns the error of the first that has one.

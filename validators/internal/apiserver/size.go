@@ -1,6 +1,7 @@
 package apiserver
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/fieldgate/fieldgate/internal/object/jsonscan"
@@ -31,7 +32,9 @@ var judgedMaps = map[string]bool{
 // CheckSize refuses a JSON object that Kubernetes' validation could take too long over.
 // The error reads as a reason why the object is unchecked.
 func CheckSize(document []byte) error {
-	if len(document) < len("0,")*maxCostlyItems {
+	// Each item and entry follows a bracket, a brace or a comma.
+	count := func(mark string) int { return bytes.Count(document, []byte(mark)) }
+	if len(document) <= maxClaimBytes && count("[")+count("{")+count(",") <= maxCostlyItems {
 		return nil
 	}
 	return itemCounts{}.add("", jsonscan.Index(document))
