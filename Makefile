@@ -44,7 +44,7 @@ race: ## Test the provider under load with the race detector, which needs a C co
 	CGO_ENABLED=1 go test -race ./provider ./test/reliability
 
 .PHONY: binary-tests
-binary-tests: ## Test the built binary: SIGTERM, huge requests, the release archive, go install and examples/own-validator
+binary-tests: ## Test the built binary: SIGTERM, huge requests, the manual's commands, the archive, the image, the Action, go install and examples/own-validator
 	go test -tags e2e -count=1 -p=1 -skip=NothingGrows ./test/reliability ./test/install
 
 .PHONY: soak

@@ -42,7 +42,7 @@ func (f *reviewFlags) register(command *cobra.Command) {
 		return withSettingsOf(f.applied, err)
 	}
 	flags.StringVar(&f.config, configFlag, "", "`file` of flags and waivers; \"\" for none (default: the nearest "+config.Name+")")
-	flags.StringVar(&f.validator, "validator", "", "ask only this validator (default: all that claim the kind)")
+	flags.StringVar(&f.validator, "validator", "", "ask only this validator (default: all that claim the kind; in a cluster, all but kubernetes)")
 	flags.StringVar(&f.profile, "profile", "", "rules to apply: upstream, recommended (the default) or strict")
 	flags.StringArrayVar(&f.settings, "set", nil, "`KEY=VALUE` of profile, exempt, unknownFields or VALIDATOR.PARAMETER[.KEY]; repeatable")
 	flags.StringVar(&f.now, "now", "", "`time` for waivers and for rules that read the clock, such as 2026-01-02T15:04:05Z (default: the present)")

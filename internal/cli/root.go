@@ -69,9 +69,9 @@ func newRootCommand(version string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "fieldgate",
 		Short: "Validate Kubernetes objects for Gatekeeper, in files and in clusters",
-		Long: `fieldgate judges Kubernetes Evictions, Gardener Shoots, gardenlet configuration,
-custom resources and Knative workloads. It says which objects are invalid today,
-and which will be after a planned change.
+		Long: `fieldgate judges Kubernetes' built-in kinds, Evictions, custom resources, Gardener
+Shoots, gardenlet configuration and Knative workloads. It says which objects are
+invalid today, and which will be after a planned change.
 
 Exit status: 0 nothing is invalid, 1 something is invalid, 2 misuse or something
 could not be checked.`,

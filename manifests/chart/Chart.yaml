@@ -1,6 +1,6 @@
 apiVersion: v2
 name: fieldgate
-description: A Gatekeeper external data provider that validates Evictions, Shoots, gardenlet configuration, custom resources and Knative workloads
+description: A Gatekeeper external data provider that validates custom resources, Evictions, Shoots, gardenlet configuration, Knative workloads and built-in kinds
 type: application
 version: 0.2.0
 appVersion: v0.2.0

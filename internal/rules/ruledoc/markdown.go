@@ -17,8 +17,8 @@ var markdownText = strings.NewReplacer("<", `\<`, "|", `\|`, "*", `\*`, "](", `]
 func Pages(ctx context.Context, set *validators.Set) (map[string]string, error) {
 	pages := map[string]string{}
 	index := generated + "# Rules\n\n" +
-		"Each finding names its rule. `fieldgate rules ID` explains one, and the `exempt` parameter waives it.\n" +
-		"A rule belongs to the profile that is listed for it and to those above: `upstream`, then `recommended`, then `strict`.\n\n" +
+		"Each finding names its rule. `fieldgate rules ID` explains one, and the `exempt` parameter turns it off.\n" +
+		"A rule belongs to the profile that is listed for it and to the stricter ones. The order is `upstream`, then `recommended`, then `strict`.\n\n" +
 		"| Validator | Judges | Rules |\n|---|---|---|\n"
 	for _, d := range owners(set) {
 		index += fmt.Sprintf("| [%s](%[1]s.md) | %s | %d |\n", d.Name, markdownText.Replace(d.Summary), len(d.Rules))
