@@ -46,6 +46,12 @@ func HTTPRoute(namespace string, n int) []byte { return render("httproute.tmpl",
 // Shoot returns the nth Gardener Shoot, in YAML. It has two worker pools on average.
 func Shoot(namespace string, n int) []byte { return render("shoot.tmpl", namespace, n) }
 
+// Deployment returns the nth Deployment, in YAML. It has two containers, probes, volumes and rules for its placement.
+func Deployment(namespace string, n int) []byte { return render("deployment.tmpl", namespace, n) }
+
+// JobSet returns the nth JobSet, in YAML. It has three Pod templates.
+func JobSet(namespace string, n int) []byte { return render("jobset.tmpl", namespace, n) }
+
 // JSON converts an object from this package.
 func JSON(document []byte) []byte {
 	converted, err := yaml.YAMLToJSON(document)
