@@ -34,7 +34,7 @@ type viewField struct {
 type fieldUses map[string]map[string]bool
 
 func (u fieldUses) add(operand ast.NavigableExpr, field string, readsValue bool) {
-	object := objectIn(operand.Type())
+	object, field := objectIn(operand.Type()), escaped(field)
 	if u[object] == nil {
 		u[object] = map[string]bool{}
 	}
@@ -46,7 +46,8 @@ func viewOf(env *cel.Env, expression *cel.Ast) *view {
 	uses := fieldUses{}
 	for _, e := range ast.MatchDescendants(ast.NavigateAST(expression.NativeRep()), ast.AllMatcher()) {
 		switch operands := e.Children(); {
-		case isOldSelf(e), isShapeless(e.Type()):
+		// A leading dot reaches oldSelf past a loop's variable of that name.
+		case strings.TrimPrefix(e.AsIdent(), ".") == schemacel.OldScopedVarName, isShapeless(e.Type()):
 			return nil
 		case e.Kind() == ast.SelectKind:
 			uses.add(operands[0], e.AsSelect().FieldName(), !e.AsSelect().IsTestOnly())
@@ -59,10 +60,11 @@ func viewOf(env *cel.Env, expression *cel.Ast) *view {
 	return uses.viewOf(variables[self].Type(), env.CELTypeProvider())
 }
 
-// isShapeless is true of a type that is or holds a map, or a value that may be anything.
+// shapelessKinds do not say which fields a value has. Null is one, as CEL gives its type to "test ? null : object".
+var shapelessKinds = []types.Kind{types.MapKind, types.DynKind, types.AnyKind, types.TypeParamKind, types.NullTypeKind}
+
 func isShapeless(t *types.Type) bool {
-	return slices.Contains([]types.Kind{types.MapKind, types.DynKind, types.AnyKind, types.TypeParamKind}, t.Kind()) ||
-		slices.ContainsFunc(t.Parameters(), isShapeless)
+	return slices.Contains(shapelessKinds, t.Kind()) || slices.ContainsFunc(t.Parameters(), isShapeless)
 }
 
 func holdsObjects(e ast.NavigableExpr) bool { return objectIn(e.Type()) != "" }
@@ -113,8 +115,8 @@ func (v *view) encode(out []byte, value any) []byte {
 	switch value := value.(type) {
 	case map[string]any:
 		out = append(out, '{')
-		for _, field := range v.fields {
-			out = field.view.encode(out, value[field.name])
+		for i := 0; i < len(v.fields) && len(out) <= maxViewBytes; i++ {
+			out = v.fields[i].view.encode(out, value[v.fields[i].name])
 		}
 	case []any:
 		out = append(out, '[')

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,40 +73,43 @@ func programOf(t *testing.T, rule string) (*node, *program) {
 
 func TestARememberedRunIsThatOfTheInterpreter(t *testing.T) {
 	for rule, hasView := range map[string]bool{
-		"self.name == 'a'":                                        true,
-		"self.name.endsWith('a')":                                 true,
-		"has(self.name) && has(self.port)":                        true,
-		"has(self.name) && self.name != 'b'":                      true,
-		"has(self.since)":                                         true,
-		"has(self.target) && has(self.labels) && has(self.tags)":  true,
-		"self.since < timestamp('2026-06-01T00:00:00Z')":          true,
-		"self.namespace == 'a' && self.dry__dash__run":            true,
-		"self.__namespace__ == 'a'":                               true,
-		"self.share < 1.0 || self.port == 2":                      true,
-		"self.tags == ['a', 'b'] || self.tags.join('') == 'a'":    true,
-		"self.?main.size.orValue(2) == 2":                         false,
-		"self.?main.?name.hasValue()":                             false,
-		"self.parts.size() == 1":                                  true,
-		"self.parts[0].name == 'a'":                               true,
-		"self.parts[?1].?size.orValue(1) == 1":                    false,
-		"self.parts.all(p, has(p.size))":                          true,
-		"self.parts.filter(p, p.name == 'a').size() <= 1":         true,
-		"self.parts.filter(p, has(p.size)).all(p, p.name == 'a')": true,
-		"self.parts.map(p, p.name) == ['a']":                      true,
-		"self.parts.exists(i, p, i == 1 && p.size == 1)":          true,
-		"[1].all(self, self == 1) && self.port == 1":              true,
-		"self.parts.size() < 2 || self.parts[0] == self.parts[1]": false,
-		"self.parts[0] in self.parts.slice(1, self.parts.size())": false,
-		"self.parts.distinct().size() == 1":                       false,
-		"(self.parts + self.parts).size() == 2":                   false,
-		"optional.ofNonZeroValue(self.main).hasValue()":           false,
-		"dyn(self.main) == dyn(self.spare)":                       false,
-		"dyn(self.main).size() == 1":                              false,
-		"self.target == 1":                                        false,
-		"self.labels.a == 'a'":                                    false,
-		"self.?labels.?a.orValue('') == 'a'":                      false,
-		"{'k': self.main}.all(k, v, has(v.size))":                 false,
-		"self.name == oldSelf.name":                               false,
+		"self.name == 'a'":                                          true,
+		"self.name.endsWith('a')":                                   true,
+		"has(self.name) && has(self.port)":                          true,
+		"has(self.name) && self.name != 'b'":                        true,
+		"has(self.since)":                                           true,
+		"has(self.target) && has(self.labels) && has(self.tags)":    true,
+		"self.since < timestamp('2026-06-01T00:00:00Z')":            true,
+		"self.namespace == 'a' && self.dry__dash__run":              true,
+		"self.__namespace__ == 'a'":                                 true,
+		"self.share < 1.0 || self.port == 2":                        true,
+		"self.tags == ['a', 'b'] || self.tags.join('') == 'a'":      true,
+		"self.?main.size.orValue(2) == 2":                           false,
+		"self.?main.?name.hasValue()":                               false,
+		"self.parts.size() == 1":                                    true,
+		"self.parts[0].name == 'a'":                                 true,
+		"self.parts[?1].?size.orValue(1) == 1":                      false,
+		"self.parts.all(p, has(p.size))":                            true,
+		"self.parts.filter(p, p.name == 'a').size() <= 1":           true,
+		"self.parts.filter(p, has(p.size)).all(p, p.name == 'a')":   true,
+		"self.parts.map(p, p.name) == ['a']":                        true,
+		"self.parts.exists(i, p, i == 1 && p.size == 1)":            true,
+		"[1].all(self, self == 1) && self.port == 1":                true,
+		"self.parts.size() < 2 || self.parts[0] == self.parts[1]":   false,
+		"self.parts[0] in self.parts.slice(1, self.parts.size())":   false,
+		"self.parts.distinct().size() == 1":                         false,
+		"(self.parts + self.parts).size() == 2":                     false,
+		"optional.ofNonZeroValue(self.main).hasValue()":             false,
+		"dyn(self.main) == dyn(self.spare)":                         false,
+		"dyn(self.main).size() == 1":                                false,
+		"self.target == 1":                                          false,
+		"self.labels.a == 'a'":                                      false,
+		"self.?labels.?a.orValue('') == 'a'":                        false,
+		"{'k': self.main}.all(k, v, has(v.size))":                   false,
+		"self.name == oldSelf.name":                                 false,
+		"[1].all(oldSelf, self.name == .oldSelf.name)":              false,
+		"[1].all(self, .self.port == self)":                         true,
+		"(false ? null : self.main) == (false ? null : self.spare)": false,
 	} {
 		t.Run(rule, func(t *testing.T) {
 			spec, p := programOf(t, rule)
@@ -136,6 +140,20 @@ func TestARuleIsNotInterpretedAgainForWhatItCannotSee(t *testing.T) {
 	got, cost := p.run(t.Context(), newSubject(spec, map[string]any{"name": "a", "port": int64(2), "share": 0.5}, nil, nil), nil)
 	if got != types.True || cost != wantCost {
 		t.Errorf("want true at a cost of %d, got %v at %d", wantCost, got, cost)
+	}
+}
+
+// Two would double the view at each level of nesting.
+func TestBothSpellingsOfAFieldAreOneInTheView(t *testing.T) {
+	if _, p := programOf(t, "self.namespace == 'a' && has(self.__namespace__)"); len(p.view.fields) != 1 {
+		t.Errorf("want one field, got %+v", p.view.fields)
+	}
+}
+
+func TestEncodingStopsAtItsLimit(t *testing.T) {
+	wide := &view{fields: slices.Repeat([]viewField{{"name", &view{}}}, 10*maxViewBytes)}
+	if got := len(wide.encode(nil, map[string]any{})); got != maxViewBytes+1 {
+		t.Errorf("want %d bytes, got %d", maxViewBytes+1, got)
 	}
 }
 
