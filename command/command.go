@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/fieldgate/fieldgate/internal/cli"
+	_ "github.com/fieldgate/fieldgate/internal/cli/headroom" // Shortens start-up.
 	"github.com/fieldgate/fieldgate/validators"
 )
 

@@ -62,7 +62,7 @@ func BenchmarkWhatIf(b *testing.B) {
 	check(b, c.ApplyFiles(b.Context(), routeCRD()))
 
 	whatIf := func(namespace string, count int) program {
-		want := fmt.Sprintf("%d invalid (%[1]d newly), 0 unchecked", count/10)
+		want := fmt.Sprintf("%d valid, %d invalid (%[2]d newly), 0 unchecked", count-count/10, count/10)
 		return audit(c, namespace, want, "--candidate", candidate, "--fail-on", "unchecked")
 	}
 	reportGrowth(b, race(b, 3, whatIf("few", 10_000), whatIf("many", 100_000)))

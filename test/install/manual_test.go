@@ -19,10 +19,11 @@ var (
 	// ownCommand leaves out the program that feeds a pipe, and a comment, pipe or redirection after it.
 	ownCommand = regexp.MustCompile(`^(?:.*\| )?((?:fieldgate|cat) .*?)(?: +[#|>].*)?$`)
 
-	needsCluster = regexp.MustCompile(`^fieldgate (audit|candidates|constraints|doctor|export|report --constraint)\b`)
-	// onFaultyExample leaves out those that the pages call valid.
-	onFaultyExample = regexp.MustCompile(`^fieldgate check .*examples/`)
-	calledValid     = regexp.MustCompile(`--waivers|handed-over`)
+	needsCluster   = regexp.MustCompile(`^fieldgate (audit|candidates|constraints|doctor|export|report --constraint)\b`)
+	findsNoCluster = regexp.MustCompile(`^fieldgate: (no cluster is configured: .*|reading the kubeconfig: context "\w+" does not exist)$`)
+	// The examples have faults, but for those that the pages call valid.
+	checksExamples = regexp.MustCompile(`^fieldgate check .*examples/`)
+	calledValid    = regexp.MustCompile(`--waivers|handed-over`)
 )
 
 type shownCommand struct{ line, output string }
@@ -92,30 +93,31 @@ func TestTheManualsCommands(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	compared := 0
+	clone, compared := t.TempDir(), 0
+	run(t, clone, nil, "cp", "-R", cluster.Path("examples"), cluster.Path("policies"), ".")
 	for _, page := range strings.Fields(run(t, cluster.Path(), nil, "find", "README.md", "docs", "-name", "*.md")) {
-		folder := readersFolder(t)
+		ownFiles := readersFolder(t)
 		for _, shown := range commandsOf(readFile(t, cluster.Path(page))) {
-			shell := exec.Command("sh", "-c", shown.line)
+			shell, folder := exec.Command("sh", "-c", shown.line), ownFiles
+			if strings.Contains(shown.line, "examples/") {
+				folder = clone
+			}
 			shell.Dir, shell.Stdin = folder, strings.NewReader(readFile(t, cluster.Path("validators/kubernetes/sample.yaml")))
 			shell.Env = []string{"base=" + folder, "KUBECONFIG=" + os.DevNull, "PATH=" + filepath.Dir(binary) + ":" + os.Getenv("PATH")}
-			if strings.Contains(shown.line, "examples/") {
-				shell.Dir = cluster.Path()
-			}
-			wantStatus, wantText := 0, ""
+			wantStatus := 0
 			switch {
 			case strings.HasPrefix(shown.line, "fieldgate serve"):
 				// It would listen on every interface.
 				shell.Args[2] += " --help"
 			case needsCluster.MatchString(shown.line):
-				wantStatus, wantText, shown.output = 2, "kubeconfig", ""
-			case onFaultyExample.MatchString(shown.line) && !calledValid.MatchString(shown.line):
+				wantStatus, shown.output = 2, ""
+			case checksExamples.MatchString(shown.line) && !calledValid.MatchString(shown.line):
 				wantStatus = 1
 			}
 			printed, _ := shell.CombinedOutput()
 			output := strings.TrimSpace(string(printed))
-			if shell.ProcessState.ExitCode() != wantStatus || !strings.Contains(output, wantText) {
-				t.Errorf("%s: %s: want status %d and %q, got %s:\n%s", page, shown.line, wantStatus, wantText, shell.ProcessState, output)
+			if shell.ProcessState.ExitCode() != wantStatus || wantStatus == 2 && !findsNoCluster.MatchString(output) {
+				t.Errorf("%s: %s: want status %d, got %s:\n%s", page, shown.line, wantStatus, shell.ProcessState, output)
 			} else if shown.output != "" {
 				if compared++; output != shown.output {
 					t.Errorf("%s: %s prints:\n%s\nbut the page shows:\n%s", page, shown.line, output, shown.output)
@@ -123,7 +125,8 @@ func TestTheManualsCommands(t *testing.T) {
 			}
 		}
 	}
-	if inReadmeAndFirstSteps := 4; compared < inReadmeAndFirstSteps {
+	const inReadmeAndFirstSteps = 4
+	if compared < inReadmeAndFirstSteps {
 		t.Errorf("found only %d commands with their output", compared)
 	}
 }

@@ -20,8 +20,10 @@ type program struct {
 	// Most rules see only a type or whether a field is set, which few objects differ in.
 	// So a program with a view remembers some values that it was true of.
 	view   *view
-	passes [32]atomic.Pointer[celPass]
+	passes [rememberedPasses]atomic.Pointer[celPass]
 }
+
+const rememberedPasses = 32
 
 type celPass struct {
 	seen string

@@ -57,7 +57,7 @@ func viewOf(env *cel.Env, expression *cel.Ast) *view {
 	}
 	variables := env.Variables()
 	self := slices.IndexFunc(variables, func(v *decls.VariableDecl) bool { return v.Name() == schemacel.ScopedVarName })
-	return uses.viewOf(variables[self].Type(), env.CELTypeProvider())
+	return uses.viewOfType(variables[self].Type(), env.CELTypeProvider())
 }
 
 // shapelessKinds do not say which fields a value has. Null is one, as CEL gives its type to "test ? null : object".
@@ -82,19 +82,19 @@ func leavesObjectsClosed(call ast.CallExpr) bool {
 	}
 }
 
-func (u fieldUses) viewOf(t *types.Type, provider types.Provider) *view {
+func (u fieldUses) viewOfType(t *types.Type, provider types.Provider) *view {
 	switch {
 	case isShapeless(t):
 		return nil
 	case t.Kind() == types.ListKind:
-		return &view{items: u.viewOf(t.Parameters()[0], provider)}
+		return &view{items: u.viewOfType(t.Parameters()[0], provider)}
 	}
 	v, fields := &view{}, u[t.TypeName()]
 	for _, field := range slices.Sorted(maps.Keys(fields)) {
 		declared, _ := provider.FindStructFieldType(t.TypeName(), field)
 		inner := &view{onlyPresence: true}
 		if fields[field] || isParsedFromText(declared.Type) {
-			inner = u.viewOf(declared.Type, provider)
+			inner = u.viewOfType(declared.Type, provider)
 		}
 		name, _ := servercel.Unescape(field)
 		v.fields = append(v.fields, viewField{name, inner})

@@ -23,7 +23,7 @@ import (
 // What a compiled schema holds on the heap, by BenchmarkCompiledSize.
 const (
 	bytesPerNode = 1700
-	bytesPerRule = 50 << 10
+	bytesPerRule = 50<<10 + rememberedPasses*maxViewBytes
 )
 
 // compiledSchema is one version of a CRD, ready for concurrent use.

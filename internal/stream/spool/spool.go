@@ -18,13 +18,13 @@ var ErrTemporary = errors.New("cannot write a temporary file; set TMPDIR to a wr
 // Spool keeps what is written to it in memory, and in a temporary file once that
 // is much. The zero value is empty. Reads may be concurrent when writing has ended.
 type Spool struct {
-	memory []byte
+	memory bytes.Buffer
 	file   *os.File
 	size   int64
 }
 
 func (s *Spool) Write(p []byte) (int, error) {
-	if s.file == nil && len(s.memory)+len(p) > MaxMemoryBytes {
+	if s.file == nil && s.memory.Len()+len(p) > MaxMemoryBytes {
 		if err := s.moveToFile(); err != nil {
 			return 0, fmt.Errorf("%w: %w", ErrTemporary, err)
 		}
@@ -37,9 +37,8 @@ func (s *Spool) Write(p []byte) (int, error) {
 		}
 		return n, err
 	}
-	s.memory = append(s.memory, p...)
 	s.size += int64(len(p))
-	return len(p), nil
+	return s.memory.Write(p)
 }
 
 func (s *Spool) moveToFile() (err error) {
@@ -48,8 +47,8 @@ func (s *Spool) moveToFile() (err error) {
 	}
 	// Where an open file can be removed, not even a killed process leaves it behind.
 	_ = os.Remove(s.file.Name())
-	_, err = s.file.Write(s.memory)
-	s.memory = nil
+	_, err = s.file.Write(s.memory.Bytes())
+	s.memory = bytes.Buffer{}
 	return err
 }
 
@@ -61,7 +60,7 @@ func (s *Spool) Reader() *io.SectionReader {
 	if s.file != nil {
 		return io.NewSectionReader(s.file, 0, s.size)
 	}
-	return io.NewSectionReader(bytes.NewReader(s.memory), 0, s.size)
+	return io.NewSectionReader(bytes.NewReader(s.memory.Bytes()), 0, s.size)
 }
 
 // Close removes the temporary file, if there is one.

@@ -1,0 +1,15 @@
+// Package headroom puts off the first garbage collections of a process that imports it.
+//
+// The libraries allocate 13 MiB before main starts, and Go would collect four times on the
+// way. Go initializes a package as soon as its imports allow, so this one precedes them.
+package headroom
+
+import "runtime"
+
+// Go sets its next goal by what a collection finds in use. The bytes are never written
+// to, so they take no memory, and the next collection forgets them.
+func init() {
+	inUse := make([]byte, 16<<20)
+	runtime.GC()
+	runtime.KeepAlive(inUse)
+}
