@@ -2,6 +2,7 @@ package customresource
 
 import (
 	"math"
+	"reflect"
 	"regexp"
 	"slices"
 	"sync"
@@ -43,13 +44,21 @@ func newKeywords(s *structural.Structural) *keywords {
 		k.limits = &structural.ValueValidation{}
 	}
 	closed := s.AdditionalProperties != nil && !s.AdditionalProperties.Bool
-	k.intricate = closed || len(alternativesOf(k.limits)) > 0 || k.limits.MultipleOf != nil
+	alternatives := alternativesOf(k.limits)
+	onlyRepeatType := s.XIntOrString && len(alternatives) == len(intOrString) && reflect.DeepEqual(k.limits.AnyOf, intOrString)
+	k.intricate = closed || len(alternatives) > 0 && !onlyRepeatType || k.limits.MultipleOf != nil
 	if k.limits.Pattern != "" {
 		var err error
 		k.pattern, err = regexp.Compile(k.limits.Pattern)
 		k.intricate = k.intricate || err != nil
 	}
 	return k
+}
+
+// intOrString is the anyOf that generators write for every quantity and port.
+var intOrString = []structural.NestedValueValidation{
+	{ForbiddenGenerics: structural.Generic{Type: "integer"}},
+	{ForbiddenGenerics: structural.Generic{Type: "string"}},
 }
 
 // alternativesOf returns the schemas under allOf, anyOf, oneOf and not.
@@ -68,7 +77,7 @@ func (k *keywords) plainlyAccept(value any) bool {
 	}
 	kind, limits := k.schema.Type, k.limits
 	if text, isText := value.(string); isText {
-		return kind == "string" && k.acceptText(text)
+		return (kind == "string" || k.schema.XIntOrString) && k.acceptText(text)
 	}
 	if len(limits.Enum) > 0 {
 		return false
@@ -77,7 +86,7 @@ func (k *keywords) plainlyAccept(value any) bool {
 	case bool:
 		return kind == "boolean"
 	case int64:
-		return kind == "integer" && k.acceptInteger(value)
+		return (kind == "integer" || k.schema.XIntOrString) && k.acceptInteger(value)
 	case []any:
 		return kind == "array" && inRange(len(value), limits.MinItems, limits.MaxItems)
 	case map[string]any:

@@ -32,7 +32,10 @@ func parseVersion(text string) version {
 	if suffix := strings.IndexAny(v.digits, "-+~"); suffix >= 0 {
 		v.digits = v.digits[:suffix]
 	}
-	v.number, _ = semver.NewVersion(v.digits)
+	// The strict parser suits most versions, and needs no regular expression.
+	if v.number, _ = semver.StrictNewVersion(v.digits); v.number == nil {
+		v.number, _ = semver.NewVersion(v.digits)
+	}
 	v.wellFormed = v.number != nil
 	if v.wellFormed && v.digits != text {
 		_, err := semver.NewVersion(text)
