@@ -20,10 +20,10 @@ import (
 // store creates a namespace with count objects.
 func store(b *testing.B, c *cluster.Cluster, object func(namespace string, n int) []byte, in string, count int) {
 	check(b, c.ApplyYAML(b.Context(), namespace(in)))
-	var writers errgroup.Group
+	writers, ctx := errgroup.WithContext(b.Context())
 	writers.SetLimit(8)
 	for n := range count {
-		writers.Go(func() error { return c.Create(b.Context(), must(cluster.Parse(string(object(in, n))))[0]).Err })
+		writers.Go(func() error { return c.Create(ctx, must(cluster.Parse(string(object(in, n))))[0]).Err })
 	}
 	check(b, writers.Wait())
 }
@@ -63,8 +63,10 @@ func BenchmarkWhatIf(b *testing.B) {
 
 	whatIf := func(namespace string, count int) program {
 		want := fmt.Sprintf("%d valid, %d invalid (%[2]d newly), 0 unchecked", count-count/10, count/10)
-		return audit(c, namespace, want, "--candidate", candidate, "--fail-on", "unchecked")
+		return audit(c, namespace, want, "--candidate", candidate, "--exit-zero")
 	}
+	// The server fills its cache anew after a change of the CRD.
+	whatIf("many", 100_000).run(b)
 	reportGrowth(b, race(b, 3, whatIf("few", 10_000), whatIf("many", 100_000)))
 }
 

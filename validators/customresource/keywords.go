@@ -46,7 +46,8 @@ func newKeywords(s *structural.Structural) *keywords {
 	closed := s.AdditionalProperties != nil && !s.AdditionalProperties.Bool
 	alternatives := alternativesOf(k.limits)
 	onlyRepeatType := s.XIntOrString && len(alternatives) == len(intOrString) && reflect.DeepEqual(k.limits.AnyOf, intOrString)
-	k.intricate = closed || len(alternatives) > 0 && !onlyRepeatType || k.limits.MultipleOf != nil
+	hasAlternatives := len(alternatives) > 0 && !onlyRepeatType
+	k.intricate = closed || hasAlternatives || k.limits.MultipleOf != nil
 	if k.limits.Pattern != "" {
 		var err error
 		k.pattern, err = regexp.Compile(k.limits.Pattern)

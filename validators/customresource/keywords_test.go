@@ -1,8 +1,6 @@
 package customresource
 
-import (
-	"testing"
-)
+import "testing"
 
 func TestWhatIsPlainlyAcceptedAsIntOrStringPassesTheServersValidator(t *testing.T) {
 	const either = "x-kubernetes-int-or-string: true, anyOf: [{type: integer}, {type: string}]"
@@ -18,6 +16,9 @@ func TestWhatIsPlainlyAcceptedAsIntOrStringPassesTheServersValidator(t *testing.
 		either + ", not: {enum: [soon]}":        0,
 		either + ", allOf: [{maxLength: 1}]":    0,
 		either + ", multipleOf: 2":              0,
+
+		"x-kubernetes-int-or-string: true, anyOf: [{maxLength: 1, maximum: 0}, {minLength: 9, minimum: 1000}]":  0,
+		"x-kubernetes-int-or-string: true, allOf: [{anyOf: [{type: integer}, {type: string}]}, {maxLength: 1}]": 0,
 	} {
 		k := must(must(readDefinition(crdWith(t, "{"+schema+"}"))).compile("v1")).root.property("spec").ownKeywords()
 		accepted := 0

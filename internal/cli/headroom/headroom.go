@@ -6,10 +6,13 @@ package headroom
 
 import "runtime"
 
+// size must exceed what the libraries allocate.
+const size = 16 << 20
+
 // Go sets its next goal by what a collection finds in use. The bytes are never written
 // to, so they take no memory, and the next collection forgets them.
 func init() {
-	inUse := make([]byte, 16<<20)
+	inUse := make([]byte, size)
 	runtime.GC()
 	runtime.KeepAlive(inUse)
 }
