@@ -8,7 +8,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -132,9 +131,7 @@ func TestAResetCABundleIsRestored(t *testing.T) {
 
 func placeholder(t *testing.T) []byte {
 	t.Helper()
-	text, err := os.ReadFile(cluster.Path("manifests", "chart", "files", "placeholder.crt"))
-	must(t, err)
-	return text
+	return []byte(textOf(t, "manifests/chart/files/placeholder.crt"))
 }
 
 // refuses returns nil if the server ends the handshake.

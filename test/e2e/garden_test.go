@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -81,8 +80,6 @@ func TestAGardenIsJudgedFromAnotherCluster(t *testing.T) {
 
 func documentedKubeconfig(t *testing.T, server string) string {
 	t.Helper()
-	page, err := os.ReadFile(cluster.Path("docs", "garden.md"))
-	must(t, err)
-	kubeconfig := regexp.MustCompile("apiVersion: v1\nkind: Config\n[^`]*").Find(page)
-	return strings.Replace(string(kubeconfig), "https://api.garden.example.com", server, 1)
+	kubeconfig := regexp.MustCompile("apiVersion: v1\nkind: Config\n[^`]*").FindString(textOf(t, "docs/garden.md"))
+	return strings.Replace(kubeconfig, "https://api.garden.example.com", server, 1)
 }

@@ -5,7 +5,6 @@ package e2e
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -104,10 +103,9 @@ validators:
 // plainObjects reads a file of manifests/plain, with the Service's name changed to the test's.
 func plainObjects(t *testing.T, file string) []*cluster.Object {
 	t.Helper()
-	text, err := os.ReadFile(cluster.Path("manifests", "plain", file))
-	must(t, err)
+	text := textOf(t, "manifests/plain/"+file)
 	const host = "fieldgate.fieldgate-system.svc"
-	objects, err := cluster.Parse(strings.NewReplacer("https://"+host+"/validate", release.URL, host, "localhost").Replace(string(text)))
+	objects, err := cluster.Parse(strings.NewReplacer("https://"+host+"/validate", release.URL, host, "localhost").Replace(text))
 	must(t, err)
 	return objects
 }
