@@ -1,6 +1,7 @@
 package customresource
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -69,7 +70,9 @@ func (r *reader) read(document []byte) (*resource, error) {
 			submitted, _ := jsonscan.Tree(document, r.StopIfLate) // It was decoded before.
 			r.reportPruned(r.schema, submitted, fields, newTrail(), nil)
 		}
-		defaulting.PruneNonNullableNullsWithoutDefaults(fields, r.schema.Structural)
+		if bytes.Contains(document, []byte("null")) {
+			defaulting.PruneNonNullableNullsWithoutDefaults(fields, r.schema.Structural)
+		}
 	}
 	r.coerceEmbedded(r.schema, fields, newTrail())
 	r.StopIfLate()
