@@ -77,19 +77,14 @@ func newRules(n *node, at *field.Path) []*celRule {
 	return rules
 }
 
-// serverEnv is the environment in which the server runs rules.
-var serverEnv = sync.OnceValue(func() *cel.Env {
-	return environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()).StoredExpressionsEnv()
-})
-
-// newEnv declares self and oldSelf.
+// newEnv declares self and oldSelf in the environment in which the server runs rules.
 func newEnv(n *node, optionalOld bool) (*cel.Env, error) {
 	declared := common.SchemaDeclType(n, n.asResource != nil)
 	if declared == nil {
 		return nil, errors.New("a rule needs a value whose schema has a type")
 	}
 	declared = declared.MaybeAssignTypeName(selfType)
-	base := serverEnv()
+	base := environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()).StoredExpressionsEnv()
 	provider := servercel.NewDeclTypeProvider(declared)
 	provider.SetRecognizeKeywordAsFieldName(true)
 	options, err := provider.EnvOptions(base.CELTypeProvider())

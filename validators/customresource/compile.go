@@ -35,8 +35,6 @@ type compiledSchema struct {
 
 // compile prepares a version of the CRD.
 func (d *definition) compile(version string) (*compiledSchema, error) {
-	// Every rule waits for it, and another core is idle while the schema is read.
-	go serverEnv()
 	s, err := d.structuralSchema(version)
 	if err != nil {
 		return nil, err
